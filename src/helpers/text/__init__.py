@@ -1,0 +1,1 @@
+"""Text: tokens, keywords, names and vectors."""
