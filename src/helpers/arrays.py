@@ -1,0 +1,54 @@
+"""Index arithmetic on ragged rows and labels, shared by every stage."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+
+def offsets(lengths: np.ndarray) -> np.ndarray:
+    """Where each row starts, and where the last ends: a CSR `indptr`."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def owners(indptr: np.ndarray) -> np.ndarray:
+    """The row of each item."""
+    return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
+
+
+def gather_rows(indptr: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The `indptr` of the chosen rows laid end to end, and the old position of each of their items."""
+    lengths = np.diff(indptr)[rows]
+    gathered = offsets(lengths)
+    return gathered, np.arange(gathered[-1]) + np.repeat(indptr[rows] - gathered[:-1], lengths)
+
+
+def adjacency(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
+    """Binary float32 matrix with a one at each (row, column), however often the pair is given."""
+    places = (np.asarray(rows, np.int32), np.asarray(columns, np.int32))
+    matrix = csr_array((np.ones(len(rows), np.float32), places), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def membership(labels: np.ndarray) -> csr_array:
+    """Groups x items matrix of labels 0, 1, 2...: multiplying by it sums each group's rows."""
+    return adjacency(labels, np.arange(len(labels)), (int(labels.max(initial=-1)) + 1, len(labels)))
+
+
+def renumber(labels: np.ndarray) -> np.ndarray:
+    """The same groups, numbered 0, 1, 2... in order of first appearance."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]
+
+
+def firsts(labels: np.ndarray) -> np.ndarray:
+    """Position of the first item of each group, in order of label."""
+    return np.unique(labels, return_index=True)[1]
+
+
+def places_in_group(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each item's place within its group, from 0 for the highest score; ties go to the earlier item."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups[order]
+    places = np.empty(len(order), np.int64)
+    places[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
+    return places

@@ -1,0 +1,47 @@
+"""Which posts repeat another: retweets, and copies that differ only in case, punctuation, links and mentions."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.arrays import offsets, renumber
+from helpers.text.tokens import MENTION, Tokens
+
+_RELAY_WORDS = frozenset({"rt", "mt", "via"})
+_HEAD = 10  # opening words by which a retweet that was cut off is matched to its original
+
+
+def is_retweet(tokens: Tokens) -> np.ndarray:
+    """Whether each post starts with `RT @name`."""
+    found = np.diff(tokens.indptr) >= 2
+    starts = tokens.indptr[:-1][found]
+    marks = np.array([word == "rt" for word in tokens.words], bool)
+    found[found] = marks[tokens.ids[starts]] & (tokens.kinds[tokens.ids[starts + 1]] == MENTION)
+    return found
+
+
+def copy_groups(tokens: Tokens) -> np.ndarray:
+    """A number for each post, shared by the posts with the same words in the same order.
+
+    >>> from helpers.text.tokens import tokenize
+    >>> copy_groups(tokenize(["Dam breaks", "Breaks dam", "RT @ana: dam breaks! http://t.co/x"])).tolist()
+    [0, 1, 0]
+    """
+    counted = (tokens.kinds < MENTION) & np.array([word not in _RELAY_WORDS for word in tokens.words], bool)
+    kept = counted[tokens.ids]
+    lengths = np.bincount(tokens.posts[kept], minlength=len(tokens))
+    starts = offsets(lengths)[:-1]
+    place = np.arange(lengths.sum()) - np.repeat(starts, lengths)
+    salts = pd.util.hash_array(np.arange(1, lengths.max(initial=0) + 1)) | np.uint64(1)
+    hashes = pd.util.hash_array(np.array(tokens.words, object), categorize=False)[tokens.ids[kept]] * salts[place]
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(hashes)])  # wraps around, as a hash may
+    keys = sums[starts + lengths] - sums[starts]
+
+    long = np.flatnonzero(lengths > _HEAD)
+    heads = sums[starts[long] + _HEAD] - sums[starts[long]]
+    ellipsis = np.array([form == "..." for form in tokens.forms], bool)
+    cut = is_retweet(tokens)[long] & ellipsis[tokens.ids[tokens.indptr[long + 1] - 1]]
+    originals = pd.Series(keys[long[~cut]], heads[~cut]).drop_duplicates()
+    originals = originals[~originals.index.duplicated(keep=False)]  # an opening that two texts share proves nothing
+    match = originals.index.get_indexer(heads[cut])
+    keys[long[cut][match >= 0]] = originals.to_numpy()[match[match >= 0]]
+    return renumber(keys)

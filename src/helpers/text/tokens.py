@@ -1,0 +1,116 @@
+"""Posts as sequences of ids into one vocabulary of forms, kept as people wrote them.
+
+Arrow splits the posts at white space. Only the distinct chunks, a small share of all, then go through Python, and
+whatever comes later (case folding, stemming, vectors) is computed once a form.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from helpers.arrays import adjacency, gather_rows, offsets, owners
+
+WORD, HASHTAG, MENTION, BREAK = range(4)  # a break is a link, punctuation or an emoji
+
+_HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+# `\w` leaves out the combining marks, without which Arabic, Hebrew, Indic and Thai words fall apart.
+_LETTER = "[\\w\u0300-\u036f\u05b0-\u05bd\u064b-\u0670\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
+_LINK = re.compile(r"(?:https?:/|www\.|pic\.twitter\.com/)[!-~]*", re.IGNORECASE)
+_TOKEN = re.compile(
+    rf"""\n
+    | (?:[A-Za-z]\.){{2,}}(?!\w)                 # U.S.
+    | \d+(?:[.,:-]\d+)+                          # 6.9, 2-1
+    | \#?{_LETTER}+(?:'{_LETTER}+)*
+    | (?<![A-Za-z0-9])@\w+(?:[.@-][a-z0-9]+)*    # also name@server.org and name.bsky.social
+    | (?<!\w)- | \.\.\. | [^\s-]                 # a hyphen within a word is no break
+    """,
+    re.VERBOSE,
+)
+_CHINESE = re.compile(rf"@[\w-]+|[{_HAN}]+")
+HAN = re.compile(f"[{_HAN}]")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Post `i` is `ids[indptr[i]:indptr[i + 1]]`, each an index into `forms`."""
+
+    indptr: np.ndarray
+    ids: np.ndarray
+    forms: list[str]
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    @cached_property
+    def posts(self) -> np.ndarray:
+        """The post of each token."""
+        return owners(self.indptr)
+
+    @cached_property
+    def kinds(self) -> np.ndarray:
+        """WORD, HASHTAG, MENTION or BREAK, for each form."""
+        forms = pa.array(self.forms, pa.string())
+        sign = pc.utf8_slice_codeunits(forms, 0, 1)
+        tests = [pc.invert(pc.match_substring_regex(forms, r"[\pL\pN]")), pc.equal(sign, "#"), pc.equal(sign, "@")]
+        return np.select([np.asarray(test) for test in tests], [BREAK, HASHTAG, MENTION], WORD).astype(np.uint8)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each form in lower case, without `#`, `@` or a possessive ending."""
+        return [form.lower().lstrip("#@").removesuffix("'s") for form in self.forms]
+
+    def take(self, rows: np.ndarray) -> "Tokens":
+        """The chosen posts, over the same forms."""
+        indptr, positions = gather_rows(self.indptr, rows)
+        return Tokens(indptr, self.ids[positions], self.forms)
+
+    def matrix(self, labels: Sequence[str | None]) -> tuple[csr_array, np.ndarray]:
+        """Binary posts x labels matrix and its sorted labels, given a label for each form (None leaves it out).
+
+        >>> tokens = tokenize(["Fire! #fire near Muli", "no FIRE"])
+        >>> matrix, words = tokens.matrix([word if len(word) == 4 else None for word in tokens.words])
+        >>> words.tolist(), matrix.toarray().tolist()
+        (['fire', 'muli', 'near'], [[1.0, 1.0, 1.0], [1.0, 0.0, 0.0]])
+        """
+        codes, names = pd.factorize(pd.array(labels, dtype="str"), sort=True)
+        columns = codes.astype(np.int32)[self.ids]
+        kept = columns >= 0
+        return adjacency(self.posts[kept], columns[kept], (len(self), len(names))), np.asarray(names, object)
+
+
+def tokenize(texts: Iterable[str]) -> Tokens:
+    """Split posts into words, hashtags, mentions and breaks. Chinese is segmented with jieba.
+
+    >>> tokenize(["RT @ana: 2-1 to the U.S.! #Final http://t.co/x"]).forms
+    ['RT', '@ana', ':', '2-1', 'to', 'the', 'U.S.', '!', '#Final', '|']
+    """
+    column = pa.array(texts, pa.large_string())
+    split = pc.utf8_split_whitespace(column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column)
+    chunks = split.flatten().dictionary_encode()
+
+    text = unicodedata.normalize("NFKC", "\n".join(["", *chunks.dictionary.to_pylist(), ""]))
+    text = _LINK.sub("|", text.replace("’", "'"))
+    if HAN.search(text):
+        text = _CHINESE.sub(_segment, text)
+    pieces = pa.array(_TOKEN.findall(text), pa.string()).dictionary_encode()
+    codes = np.asarray(pieces.indices)  # the text starts with the line break that parts chunks, so that is code 0
+    chunk_starts = offsets(np.diff(np.flatnonzero(codes == 0)) - 1)
+
+    token_starts, positions = gather_rows(chunk_starts, np.asarray(chunks.indices))
+    return Tokens(
+        token_starts[np.asarray(split.offsets)], (codes[codes > 0] - 1)[positions], pieces.dictionary.to_pylist()[1:]
+    )
+
+
+def _segment(match: re.Match[str]) -> str:
+    import rjieba  # loads its dictionary
+
+    return f" {match[0] if match[0][0] == '@' else ' '.join(rjieba.cut(match[0]))} "
