@@ -1,0 +1,20 @@
+"""The public corpora and the simulated streams, each as a posts table. See docs/data.md."""
+
+from helpers.datasets.files import MissingCorpus, corpus_files, corpus_hash, on_disk
+from helpers.datasets.football import MATCHES, distinct_worldcup, load_facup, load_worldcup
+from helpers.datasets.topics import load_truth, parse_terms
+from helpers.datasets.trec import load_trec
+
+__all__ = [
+    "MATCHES",
+    "MissingCorpus",
+    "corpus_files",
+    "corpus_hash",
+    "distinct_worldcup",
+    "load_facup",
+    "load_trec",
+    "load_truth",
+    "load_worldcup",
+    "on_disk",
+    "parse_terms",
+]
