@@ -34,7 +34,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_CHINESE = re.compile(rf"@[\w-]+|[{_HAN}]+")
+_CHINESE = re.compile(rf"@[\w-]{{0,30}}[{_HAN}][\w-]*|[{_HAN}]+")
 HAN = re.compile(f"[{_HAN}]")
 
 
@@ -93,7 +93,8 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     ['RT', '@ana', ':', '2-1', 'to', 'the', 'U.S.', '!', '#Final', '|']
     """
     column = pa.array(texts, pa.large_string())
-    split = pc.utf8_split_whitespace(column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column)
+    distinct = (column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column).dictionary_encode()
+    split = pc.utf8_split_whitespace(distinct.dictionary)
     chunks = split.flatten().dictionary_encode()
 
     text = unicodedata.normalize("NFKC", "\n".join(["", *chunks.dictionary.to_pylist(), ""]))
@@ -105,9 +106,8 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     chunk_starts = offsets(np.diff(np.flatnonzero(codes == 0)) - 1)
 
     token_starts, positions = gather_rows(chunk_starts, np.asarray(chunks.indices))
-    return Tokens(
-        token_starts[np.asarray(split.offsets)], (codes[codes > 0] - 1)[positions], pieces.dictionary.to_pylist()[1:]
-    )
+    ids, forms = (codes[codes > 0] - 1)[positions], pieces.dictionary.to_pylist()[1:]
+    return Tokens(token_starts[np.asarray(split.offsets)], ids, forms).take(np.asarray(distinct.indices))
 
 
 def _segment(match: re.Match[str]) -> str:
