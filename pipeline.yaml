@@ -1,0 +1,14 @@
+# The workbook's Ploomber DAG. Each notebook lists what it reads as `upstream` in its parameters cell.
+# docs/workbook.md says how to add one.
+executor: helpers.workbook.build.executor
+on_render: helpers.workbook.build.mark_stale
+
+tasks:
+  - source: notebooks/00_data.ipynb
+    product: "{{root}}/output/{{profile}}/00_data/notebook.ipynb"
+    params: &common {profile: "{{profile}}", seed: "{{seed}}"}
+
+  # Runs last wherever it stands here, as it reads every task numbered below 90.
+  - source: notebooks/99_report.ipynb
+    product: "{{root}}/output/{{profile}}/99_report/notebook.ipynb"
+    params: *common

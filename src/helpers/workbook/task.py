@@ -1,0 +1,151 @@
+"""A pipeline notebook's link to the rest of the workbook."""
+
+import html
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from filelock import Timeout
+from IPython.display import Image, Markdown, display
+from matplotlib.figure import Figure
+
+from helpers.errors import InputError
+from helpers.report.style import use_style
+from helpers.workbook.cache import cached_call, call_key
+from helpers.workbook.run import BUILDING, FIGURES, FINDINGS, MISSING, REPORT, Run
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+SIMULATED = "simulated data"
+
+
+class Task:
+    """Where a notebook reads and writes. Making one empties its folder, so that nothing outlives the run that made it.
+
+    `name` is the notebook's file name without `.ipynb`. `data` names the paper profile's data set in titles; the quick
+    profile always says "simulated data" instead.
+
+    Attributes: `folder`, `upstream` (task name -> its folder) and `quick`.
+    """
+
+    def __init__(self, name: str, profile: str, upstream: Iterable[str] | None = None, *, data: str = "") -> None:
+        self.name, self.data = name, data
+        self.run = Run(profile)
+        self.quick = profile == "quick"
+        self.folder = self.run.folder / name
+        self.upstream = {task: self.run.folder / task for item in upstream or () for task in self.run.matching(item)}
+        self._package = self.run.package  # read now: the kernel keeps the code that it imported, whatever is edited
+        by_hand = BUILDING not in os.environ
+        if not (any(self.run.root.glob(f"notebooks/{name}.ipynb")) if by_hand else self._building()):
+            raise InputError(f"Task({name!r}): give the name of this notebook, as in notebooks/NAME.ipynb")
+        if by_hand:
+            self._start_by_hand()
+        use_style()
+
+    def figure(self, name: str, figure: Figure, numbers: pd.DataFrame, *, data: str | None = None) -> None:
+        """Show a figure and save it as figures/NAME.png, with the numbers drawn in it as figures/NAME.csv."""
+        label = self._label(data)
+        title = figure.get_suptitle()
+        if not title and len(figure.axes) == 1:
+            title = figure.axes[0].get_title()
+            figure.axes[0].set_title("")
+        if label not in title:
+            title = f"{title} ({label})" if title else label[0].upper() + label[1:]
+        figure.suptitle(title, wrap=True)
+        path = self._write_csv(name, numbers, label).with_name(f"{name}.png")
+        figure.savefig(path, dpi=200, bbox_inches="tight")
+        plt.close(figure)
+        display(Image(path.read_bytes(), retina=True, alt=title))
+
+    def table(
+        self, name: str, frame: pd.DataFrame, *, caption: str = "", data: str | None = None, digits: int = 3
+    ) -> None:
+        """Show a table and save it as figures/NAME.csv, in full precision, and figures/NAME.tex."""
+        label = self._label(data)
+        caption = f"{caption or name.replace('_', ' ').capitalize()} ({label})"
+        path = self._write_csv(name, frame, label)
+        flat = _flat(frame)
+        shown = {
+            escape: flat.style.hide(axis="index")
+            .format(precision=digits, thousands=",", na_rep="–" if escape == "html" else "--", escape=escape)
+            .format_index(escape=escape, axis="columns")
+            .set_caption(html.escape(caption) if escape == "html" else re.sub(r"[&%$#_{}]", r"\\\g<0>", caption))
+            .set_uuid(name)
+            for escape in ("html", "latex")
+        }
+        path.with_name(f"{name}.tex").write_text(shown["latex"].to_latex(hrules=True), encoding="utf-8")
+        display(shown["html"])
+
+    def say(self, markdown: str) -> None:
+        """Show a sentence computed from this run. The report's front page repeats it."""
+        self._append(FINDINGS, f"{markdown}\n")
+        display(Markdown(markdown))
+
+    def cached(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """`function(*args, **kwargs)`, from disk if the same code has had the same arguments before."""
+        key = call_key(function, args, kwargs, self._package)
+        return cached_call(self.run.root / "output" / ".cache" / key, lambda: function(*args, **kwargs))
+
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """Go on after this block if it lacks a corpus. The run names the corpus and counts as incomplete."""
+        try:
+            yield
+        except Exception as error:
+            if type(error).__name__ != "MissingCorpus":  # by name: not every task should depend on the data sets' code
+                raise
+            self._append(MISSING, " ".join(str(error).split()))
+            display(Markdown(f"**Missing:** {error}"))
+
+    def _building(self) -> bool:
+        """Whether the build is running this task now."""
+        try:
+            with self.run.lock(self.name).acquire(timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    def _start_by_hand(self) -> None:
+        if self._building():
+            raise InputError(f"the pipeline is building {self.name} now; wait until it has finished")
+        if self.upstream and self.name != REPORT:  # the report says for itself what is not current
+            stale = self.run.stale()
+            for name, folder in self.upstream.items():
+                command = f"`python run.py {self.run.profile} {name}`"
+                if not any(folder.glob("*")):
+                    raise InputError(f"{self.name} reads the results of {name}, which has none yet: run {command}")
+                if name in stale:
+                    warnings.warn(f"{name} may be out of date, as {stale[name]}; {command} rebuilds it", stacklevel=3)
+        self.run.clear(self.name)
+
+    def _label(self, data: str | None) -> str:
+        if not (data or self.data):
+            raise InputError(f"{self.name}: name the paper profile's data set with data=..., in Task or in this call")
+        return SIMULATED if self.quick else data or self.data
+
+    def _write_csv(self, name: str, numbers: pd.DataFrame, label: str) -> Path:
+        path = self.folder / FIGURES / f"{name}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        frame = _flat(numbers)
+        frame.insert(frame.shape[1], "source", label, allow_duplicates=True)
+        frame.to_csv(path, index=False, lineterminator="\n")
+        return path
+
+    def _append(self, file: str, line: str) -> None:
+        with (self.folder / file).open("a", encoding="utf-8") as out:
+            print(line, file=out)
+
+
+def _flat(numbers: pd.DataFrame) -> pd.DataFrame:
+    """One header row, and the index as columns unless it only numbers the rows."""
+    frame = pd.DataFrame(numbers)
+    numbered = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+    frame = frame.reset_index(drop=numbered)
+    return frame.set_axis([" ".join(map(str, c)).strip() if isinstance(c, tuple) else str(c) for c in frame], axis=1)
