@@ -4,6 +4,7 @@ from helpers.datasets.crisislex import load_crisislex
 from helpers.datasets.files import MissingCorpus, corpus_files, corpus_hash, on_disk
 from helpers.datasets.football import MATCHES, distinct_worldcup, load_facup, load_worldcup
 from helpers.datasets.public_knowledge import load_knowledge
+from helpers.datasets.simulator import Simulation, simulate, simulate_live
 from helpers.datasets.topics import load_truth, parse_terms
 from helpers.datasets.trec import load_trec
 from helpers.datasets.weibo import load_weibo
@@ -12,6 +13,7 @@ from helpers.datasets.wikinews import load_wikinews
 __all__ = [
     "MATCHES",
     "MissingCorpus",
+    "Simulation",
     "corpus_files",
     "corpus_hash",
     "distinct_worldcup",
@@ -25,4 +27,6 @@ __all__ = [
     "load_worldcup",
     "on_disk",
     "parse_terms",
+    "simulate",
+    "simulate_live",
 ]

@@ -19,7 +19,8 @@ _TYPE_WORDS = {
         painter scientist physicist philosopher businessman lawyer""",
     "place": """city town village commune comune municipality county country state province region district capital
         seat borough parish department prefecture territory area island islands river lake mountain sea ocean
-        continent station airport road highway line settlement neighborhood place republic kingdom suburb""",
+        continent station airport road highway line settlement neighborhood place republic kingdom suburb
+        community canton expressway motorway""",
     "organisation": """company corporation conglomerate manufacturer business bank airline club team franchise
         university college school institute institution academy organization organisation association federation
         union agency party band group duo label studio network channel broadcaster publisher league""",
@@ -55,8 +56,9 @@ def coarse_type(description: str) -> str:
     >>> coarse_type("American film director (born 1946)"), coarse_type("1975 film by an American director")
     ('person', 'work')
     """
-    head = re.findall(r"[a-z]+", _END_OF_HEAD.split(description.lower(), maxsplit=1)[0])
-    return _TYPE_OF_WORD.get(head[-1], "other") if head else "other"
+    head = _END_OF_HEAD.split(description.lower(), maxsplit=1)[0]
+    nouns = re.findall(r"[a-z]+(?= and |\W*$)", head)  # "city and administrative centre" has two
+    return next((_TYPE_OF_WORD[noun] for noun in reversed(nouns) if noun in _TYPE_OF_WORD), "other")
 
 
 def split_aliases(name: str, joined: str) -> list[str]:

@@ -16,7 +16,7 @@ def load_weibo(*, keep_hashtag: bool = False) -> pd.DataFrame:
     """The posts with `user`, and the hashtag by which each was crawled as `story`: a weak label.
 
     That hashtag gives the label away, so it is cut from the text, with or without its # signs, unless
-    `keep_hashtag` is set. A post with no other text is then left out, and so is a row with no valid `bid`.
+    `keep_hashtag` is set. A post with no other text is then left out.
     """
     stories = []
     for file in corpus_files("weibo"):
@@ -27,7 +27,7 @@ def load_weibo(*, keep_hashtag: bool = False) -> pd.DataFrame:
             rows["text"] = rows["text"].str.replace(f"#?{hashtag}#?", " ", regex=True, case=False).str.strip()
         stories.append(rows)
     posts = pd.concat(stories, ignore_index=True)
-    posts = posts[posts["bid"].str.fullmatch("[0-9a-zA-Z]{9}") & (posts["text"] != "")]
+    posts = posts[posts["text"] != ""]
     ids = posts["bid"].map(decode_bid)  # the files' own id column was rounded by a spreadsheet
     return as_posts(posts.assign(id=ids, time=pd.to_datetime(ids // 2**22 + _WEIBO_EPOCH, unit="s", utc=True)))
 
