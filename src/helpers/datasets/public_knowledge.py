@@ -1,5 +1,6 @@
 """The public knowledge base: three extracts of Wikidata merged by Q-id, with English and Chinese synonyms."""
 
+import hashlib
 import logging
 import re
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ import pandas as pd
 from helpers.datasets.files import cache_folder, corpus_files, corpus_hash
 from helpers.hin.knowledge import COLUMNS, KnowledgeBase
 
-_VERSION = 1  # of the cached tables: raise it whenever this module would build different ones
 _HUMAN = "Q5"
 _TYPE_WORDS = {
     "person": """actor actress singer songwriter musician composer rapper writer author novelist poet journalist
@@ -34,7 +34,9 @@ log = logging.getLogger(__name__)
 
 def load_knowledge() -> KnowledgeBase:
     """The knowledge base named "public". It is built once, and then read from the cache."""
-    folder = cache_folder() / f"knowledge-v{_VERSION}-{corpus_hash('kb')[:8]}-{corpus_hash('synonyms')[:8]}"
+    # The cached tables' version covers their sources and this code, so that a stale one is never read.
+    version = hashlib.sha256(Path(__file__).read_bytes() + (corpus_hash("kb") + corpus_hash("synonyms")).encode())
+    folder = cache_folder() / f"knowledge-{version.hexdigest()[:16]}"
     files = {table: folder / f"{table}.parquet" for table in COLUMNS}
     try:
         return KnowledgeBase("public", **{table: pd.read_parquet(file) for table, file in files.items()})

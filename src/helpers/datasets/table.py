@@ -18,7 +18,7 @@ def as_posts(frame: pd.DataFrame) -> pd.DataFrame:
     # Only entities closed by a semicolon: html.unescape alone would turn a link's "&copy=1" into "©=1".
     escaped = posts["text"].str.contains("&", regex=False)
     posts.loc[escaped, "text"] = posts["text"][escaped].str.replace(
-        r"&(?:amp;)*#?\w+;", lambda match: html.unescape(html.unescape(match[0])), regex=True
+        r"&(?:amp;)*(#?\w+;)", lambda match: html.unescape(f"&{match[1]}"), regex=True
     )
     return posts.sort_values(["time", "id"], ignore_index=True)
 
