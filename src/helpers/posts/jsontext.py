@@ -1,0 +1,110 @@
+"""JSON, JSON Lines and the X archive's JavaScript -> decoded values with their line numbers."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import orjson
+
+from helpers.errors import InputError
+from helpers.posts.files import Bytes
+from helpers.posts.records import BATCH, Collector
+from helpers.posts.table import BROKEN, Options, Part
+from helpers.progress import progress
+
+TOO_DEEP = "JSON nested too deeply"
+MAX_FAULTS = 100  # in a file that is not one record a line, where finding the next record takes a search
+
+_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+window\.[\w.]++\s*+=)?")
+_FILLED_LINE = re.compile(rb"\S[^\r\n]*+")
+_BETWEEN = re.compile(r"[\s,;\[\]\ufeff]*+")
+_FORGIVING = json.JSONDecoder(strict=False)  # takes NaN, half an emoji and a raw tab, which orjson refuses
+
+
+def looks_like_json(data: Bytes) -> bool:
+    return bool(re.match(_START.pattern + rb'\s*+(?:\[\s*+)*+(?:\{\s*+["}]|\]\s*\Z)', data))
+
+
+def read_json(name: str, data: Bytes, options: Options) -> Part:
+    start = _START.match(data).end()  # type: ignore[union-attr]
+    ends = [(data[line.start()], line[0].rstrip()[-1]) for line in islice(_FILLED_LINE.finditer(data, start), 50)]
+    whole = sum(bytes(pair) in (b"{}", b"[]") for pair in ends)
+    collector = Collector(name, options)
+    if whole and 2 * whole >= len(ends) and ends[0] != tuple(b"[["):
+        if data.find(b"\n") < 0:
+            data = bytes(data).replace(b"\r", b"\n")
+        _read_lines(data, start, collector)
+    else:
+        _read_document(data[start:].decode(), collector)
+    return collector.part()
+
+
+def _blocks(data: Bytes, start: int, size: int = 1 << 19) -> Iterator[tuple[int, int]]:
+    """Spans of whole lines, small enough that a block's records are freed while still in the processor's cache."""
+    while start < len(data):
+        end = data.find(b"\n", start + size) + 1 or len(data)
+        yield start, end
+        start = end
+
+
+def _read_lines(data: Bytes, start: int, collector: Collector) -> None:
+    first = 1
+    for begin, end in progress(list(_blocks(data, start)), "Reading"):
+        lines = data[begin:end].removesuffix(b"\n").split(b"\n")
+        numbers: Any = range(first, first + len(lines))
+        first += len(lines)
+        try:
+            values = list(map(orjson.loads, lines))
+        except orjson.JSONDecodeError:
+            found = [
+                (n, value, line) for n, line in zip(numbers, lines, strict=True) for value in _line(n, line, collector)
+            ]
+            numbers, values, lines = ([item[i] for item in found] for i in range(3))
+        collector.add(values, numbers, lines)
+
+
+def _line(number: int, line: bytes, collector: Collector) -> list[Any]:
+    """The values on one line: usually one, but joined files leave two."""
+    try:
+        return [orjson.loads(line)]
+    except orjson.JSONDecodeError:
+        text, values = line.decode().strip(), []
+    position = len(text) - len(text.lstrip("\ufeff"))
+    try:
+        while position < len(text):
+            value, position = _FORGIVING.raw_decode(text, position)
+            values.append(value)
+            position = _next(text, position)
+    except (ValueError, RecursionError) as error:
+        collector.skip(number, TOO_DEEP if isinstance(error, RecursionError) else BROKEN, text)
+        return []
+    return values
+
+
+def _next(text: str, position: int) -> int:
+    return _BETWEEN.match(text, position).end()  # type: ignore[union-attr]
+
+
+def _read_document(text: str, collector: Collector) -> None:
+    """Values that follow each other or stand in an array, however they are laid out."""
+    batch: list[tuple[Any, int, str]] = []
+    previous, line, faults = 0, 1, 0
+    position = _next(text, 0)
+    while position < len(text):
+        line += text.count("\n", previous, position)
+        try:
+            value, end = _FORGIVING.raw_decode(text, position)
+            batch.append((value, line, text[position:end]))
+        except (ValueError, RecursionError) as error:
+            cause = TOO_DEEP if isinstance(error, RecursionError) else BROKEN
+            if (faults := faults + 1) > MAX_FAULTS:
+                raise InputError(f"{collector.name}, line {line}: not JSON, as in {MAX_FAULTS} places before") from None
+            indent = text[text.rfind("\n", 0, position) + 1 : position]
+            end = text.find(f"\n{indent if indent.isspace() else ''}{{", position) + 1 or len(text)
+            collector.skip(line, cause, text[position:end].strip())
+        previous, position = position, _next(text, end)
+        if batch and (len(batch) == BATCH or position == len(text)):
+            collector.add(*zip(*batch, strict=True))
+            batch = []
