@@ -1,6 +1,6 @@
 # The workbook's Ploomber DAG. Each notebook lists what it reads as `upstream` in its parameters cell.
 # docs/workbook.md says how to add one.
-executor: helpers.workbook.build.executor
+executor: {dotted_path: helpers.workbook.build.Notebooks}
 on_render: helpers.workbook.build.mark_stale
 
 tasks:

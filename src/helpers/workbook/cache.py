@@ -4,6 +4,8 @@ import dis
 import hashlib
 import io
 import pickle
+import time
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -15,8 +17,11 @@ import pandas as pd
 from scipy import sparse
 
 from helpers.workbook.code import Package, digest, file_digest, versions
+from helpers.workbook.run import result_hashes
 
 T = TypeVar("T")
+
+_KERNEL_STARTED = time.time()
 
 
 def _code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -35,6 +40,8 @@ class _Key(pickle.Pickler):
         self._open: list[int] = []
 
     def persistent_id(self, value: Any) -> Any:
+        if type(value) in (int, float, bytes, list, tuple, dict):
+            return None
         if isinstance(value, str):  # pickle writes equal strings differently when they are one object
             return value.encode(errors="surrogatepass")
         if isinstance(value, set | frozenset):
@@ -52,8 +59,7 @@ class _Key(pickle.Pickler):
             rows = value.tocsr().sorted_indices()
             return [type(value).__name__, rows.shape, rows.indptr, rows.indices, rows.data]
         if isinstance(value, Path):
-            files = sorted(value.rglob("*")) if value.is_dir() else [value]
-            return [value.name, [[file.name, file_digest(file)] for file in files if file.is_file()]]
+            return [value.name, file_digest(value) if value.is_file() else result_hashes(value)]
         if isinstance(value, ModuleType):
             self.statements.add(f"import {value.__name__}")
             return [value.__name__]
@@ -68,7 +74,7 @@ class _Key(pickle.Pickler):
     def of(self, value: object) -> str:
         file = io.BytesIO()
         key = _Key(file)
-        key.statements, key._open, key.fast = self.statements, self._open, True  # fast: identity is not content
+        key.statements, key._open = self.statements, self._open
         key.dump(value)
         return hashlib.sha256(file.getbuffer()).hexdigest()
 
@@ -90,12 +96,14 @@ class _Key(pickle.Pickler):
             names = sorted({name for code in codes for name in code.co_names})
             self.statements.update(f"{name!r}" for name in names)  # lazy names, and imports inside the function
             steps = [step for code in codes for step in dis.get_instructions(code)]
-            self.statements.update(f"import {s.argval}" for s in steps if s.opname == "IMPORT_NAME" and s.argval)
+            modules = [step.argval for step in steps if step.opname == "IMPORT_NAME" and step.argval]
+            self.statements.update(f"import {module}" for module in modules)
             read = sorted({step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")})
+            variables = value.__globals__ if value.__module__ == "__main__" else {}  # a module's are in its hash
             parts = [
                 [[c.co_code, c.co_names, [k for k in c.co_consts if not isinstance(k, CodeType)]] for c in codes],
                 [value.__defaults__, value.__kwdefaults__, [cell.cell_contents for cell in value.__closure__ or ()]],
-                {name: value.__globals__[name] for name in read if name in value.__globals__},
+                {name: value.__globals__[name] for name in read if name in variables},
             ]
         content = self.of(parts) if parts else None
         self._open.pop()
@@ -106,18 +114,22 @@ def _is_content(name: str, member: object) -> bool:
     return isinstance(member, FunctionType | staticmethod | classmethod) or not name.startswith(("__", "_abc"))
 
 
-def call_key(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any], package: Package) -> str:
+def cached_call(
+    function: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any], *, folder: Path, package: Package
+) -> T:
+    """The result of this call as stored in `folder`, or else the call's result, which is then stored."""
     key = _Key(io.BytesIO())
     content = key.of([function, args, sorted(kwargs.items())])
-    return digest(content, package.reach("\n".join(sorted(key.statements))), versions())
-
-
-def cached_call(path: Path, call: Callable[[], T]) -> T:
-    """The value stored at `path`, or that of `call()`, which is then stored."""
+    code = package.reach("\n".join(sorted(key.statements)))
+    path = folder / digest(content, code, versions())
     if path.exists():
         return pickle.loads(path.read_bytes())
-    value = call()
-    path.parent.mkdir(parents=True, exist_ok=True)
+    value = function(*args, **kwargs)
+    # The kernel may be running the code as it was before the edit, and its result must not pass for the new code's.
+    if edited := [name for name in code if _KERNEL_STARTED < (package.folder / name).stat().st_mtime <= time.time()]:
+        warnings.warn(f"not cached: {edited[0]} was edited after this kernel started, so restart it", stacklevel=3)
+        return value
+    folder.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(f".{uuid4().hex}.part")  # an interrupted write must not look like a result
     partial.write_bytes(pickle.dumps(value, protocol=5))
     partial.replace(path)

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import helpers
 
-_READS_DATA = {"__file__", "files", "resources", "pkgutil", "PackageLoader"}
+_READS_DATA = {"__file__", "resources", "pkgutil", "PackageLoader"}
 _IMPORTS_BY_NAME = {"import_module", "__import__"}
 
 
@@ -70,6 +70,7 @@ def _parse(text: str, package: str) -> _Source:
                 base = [package.rsplit(".", level - 1)[0]] if level else []
                 origin = ".".join(base + ([module] if module else []))
                 found.imports.update(f"{origin}:{alias.name}" for alias in aliases)
+                found.names.update(_READS_DATA.intersection(origin.split(".")))
                 found.names.update(name for alias in aliases for name in (alias.name, alias.asname) if name)
             case ast.Name(id=name) | ast.Attribute(attr=name):
                 found.names.add(name)
@@ -86,7 +87,7 @@ def _parse(text: str, package: str) -> _Source:
 class Package:
     """A package's files as they are now."""
 
-    def __init__(self, folder: Path = Path(helpers.__file__).parent) -> None:
+    def __init__(self, folder: Path = Path(helpers.__path__[0])) -> None:
         self.folder = folder
         self.paths: dict[str, Path] = {}
         self.data: list[Path] = []
@@ -127,9 +128,13 @@ class Package:
                 continue
             if is_submodule := f"{module}.{name}" in self.paths:
                 yield f"{module}.{name}"
-            if not is_submodule or name in self._sources[module].names:
+            if not is_submodule or name in self._sources[module].names:  # the package may rebind its submodule's name
                 yield module
             wanted = source.names | source.strings
+            if is_submodule or not name:  # a module object, whose attributes may be further modules
+                prefix = f"{module}.{name}." if name else f"{module}."
+                below = (other for other in self.paths if other.startswith(prefix))
+                yield from (other for other in below if wanted.issuperset(other.removeprefix(prefix).split(".")))
             yield from self._named(
                 target for key, target in self._sources[module].lazy.items() if key in wanted or name == "*"
             )

@@ -4,6 +4,7 @@ A finished task is sealed with a record of what went in and what came out. It is
 Only the build seals, so whatever was interrupted, failed or run by hand is not current.
 """
 
+import ast
 import json
 import re
 import shutil
@@ -15,6 +16,7 @@ from typing import Any
 import yaml
 from filelock import BaseFileLock, FileLock
 
+import helpers
 from helpers.errors import InputError
 from helpers.workbook.code import Package, digest, file_digest, versions
 
@@ -23,6 +25,7 @@ REPORT = "99_report"
 NOTEBOOK = "notebook.ipynb"
 RECORD = "record.json"
 MISSING = "missing.txt"
+FAILURE = "failure.txt"
 FINDINGS = "findings.md"
 FIGURES = "figures"
 BUILDING = "EVENTBOOK_BUILDING"  # set in the kernels that the build starts
@@ -31,10 +34,17 @@ _RECORD_VERSION = 1
 
 def find_root() -> Path:
     """The nearest folder with a pipeline.yaml, above the working directory or else above this package."""
-    for folder in (Path.cwd(), *Path.cwd().parents, *Path(__file__).parents):
+    for folder in (Path.cwd(), *Path.cwd().parents, *Path(helpers.__path__[0]).parents):
         if (folder / "pipeline.yaml").is_file():
             return folder
     raise InputError(f"{Path.cwd()} is not inside a workbook: no pipeline.yaml is in it or above it")
+
+
+def result_hashes(folder: Path) -> dict[str, str]:
+    """The hash of each file under a folder, but for hidden ones and the two that differ whenever a task runs."""
+    files = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*")) if path.is_file()}
+    kept = [name for name in files if name not in (NOTEBOOK, RECORD) and "/." not in f"/{name}"]
+    return {name: file_digest(files[name]) for name in kept}
 
 
 class Run:
@@ -66,9 +76,28 @@ class Run:
         return [name for name in self.entries if fnmatchcase(name, pattern)] if "*" in pattern else [pattern]
 
     def cells(self, name: str) -> list[tuple[str, str]]:
-        """Type and text of each cell of a task's source."""
-        notebook = json.loads((self.root / self.entries[name]["source"]).read_bytes())
-        return [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+        """The kind ("markdown", "code" or "parameters") and text of each cell of a task's source."""
+        cells = json.loads((self.root / self.entries[name]["source"]).read_bytes())["cells"]
+        return [
+            ("parameters" if "parameters" in tags else cell["cell_type"], "".join(cell["source"]))
+            for cell in cells
+            if "injected-parameters" not in (tags := cell["metadata"].get("tags", ()))
+        ]
+
+    def defaults(self, name: str) -> dict[str, Any]:
+        """What a task's parameters cell assigns. A value that JSON cannot hold is given as its code."""
+        values = {}
+        for node in ast.parse("\n".join(text for kind, text in self.cells(name) if kind == "parameters")).body:
+            match node:
+                case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                    try:
+                        values[ast.unparse(target)] = json.loads(json.dumps(ast.literal_eval(value)))
+                    except (TypeError, ValueError):
+                        values[ast.unparse(target)] = ast.unparse(value)
+        return values
+
+    def upstream(self, name: str) -> list[str]:
+        return [task for pattern in self.defaults(name).get("upstream") or () for task in self.matching(pattern)]
 
     def sources(self, name: str) -> str:
         """A hash of the task's notebook, settings, input files, helper code and libraries."""
@@ -76,10 +105,14 @@ class Run:
             from IPython.core.inputtransformer2 import TransformerManager
 
             cells, entry = self.cells(name), self.entries[name]
-            code = "\n".join(TransformerManager().transform_cell(text) for kind, text in cells if kind == "code")
+            texts = [text for kind, text in cells if kind in ("code", "parameters")]
+            # IPython would fold the code of a cell such as `%%time` into a string.
+            code = "\n".join(TransformerManager().transform_cell(re.sub(r"(?m)^%%time\b.*", "", t)) for t in texts)
             inputs = [self.root / path for path in entry.get("params", {}).get("resources_", {}).values()]
             hashes = [path.is_file() and file_digest(path) for path in inputs]
-            self._sources[name] = digest(cells, entry, hashes, self.package.reach(code), versions())
+            self._sources[name] = digest(
+                cells, entry, self.upstream(name), hashes, self.package.reach(code), versions()
+            )
         return self._sources[name]
 
     def record(self, name: str) -> dict[str, Any]:
@@ -93,12 +126,17 @@ class Run:
         path = self.folder / name / MISSING
         return list(dict.fromkeys(path.read_text(encoding="utf-8").splitlines())) if path.exists() else []
 
-    def seal(self, name: str, *, upstream: dict[str, str], **facts: Any) -> None:
-        """Record a finished task. `upstream` is what `seals` gave before it started."""
-        record = {"version": _RECORD_VERSION, "sources": self.sources(name), "upstream": upstream, **facts}
+    def seal(self, name: str, *, sources: str, upstream: dict[str, str], **facts: Any) -> None:
+        """Record a finished task, given what `sources` and `seals` said before it started."""
+        record = {"version": _RECORD_VERSION, "sources": sources, "upstream": upstream, **facts}
         partial = self.folder / name / ".record.part"
         partial.write_text(json.dumps(record | {"files": self._files(name)}, indent=1), encoding="utf-8")
         partial.replace(self.folder / name / RECORD)
+
+    def failure(self, name: str) -> str:
+        """The error that ended the task's last run, if one did."""
+        path = self.folder / name / FAILURE
+        return path.read_text(encoding="utf-8") if path.exists() else ""
 
     def seals(self, names: list[str]) -> dict[str, str]:
         return {name: digest(self.record(name)) for name in names}
@@ -126,19 +164,18 @@ class Run:
 
     def clear(self, name: str) -> None:
         """Leave the task an empty folder, and withdraw the report, which shows what was in it."""
-        (self.folder / name / RECORD).unlink(missing_ok=True)
-        self.index.unlink(missing_ok=True)
-        for folder in (self.folder / REPORT, self.folder / name):
-            if folder.exists():
+        with self.lock("clear"):
+            (self.folder / name / RECORD).unlink(missing_ok=True)
+            self.index.unlink(missing_ok=True)
+            for folder in filter(Path.exists, (self.folder / REPORT, self.folder / name)):
                 shutil.rmtree(folder)
-        (self.folder / name).mkdir(parents=True)
+            (self.folder / name).mkdir()
 
     def lock(self, name: str = "build") -> BaseFileLock:
-        """The lock of the whole build or of one task. The system frees it when its holder dies."""
+        """The lock of the whole build, or of one task or step. The system frees it when its holder dies."""
         (self.folder / ".locks").mkdir(parents=True, exist_ok=True)
         return FileLock(self.folder / ".locks" / name, is_singleton=True)
 
     def _files(self, name: str) -> dict[str, str]:
-        folder = self.folder / name
-        files = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*")) if path.is_file()}
-        return {key: file_digest(path) for key, path in files.items() if key != RECORD and "/." not in f"/{key}"}
+        notebook = self.folder / name / NOTEBOOK
+        return result_hashes(notebook.parent) | ({NOTEBOOK: file_digest(notebook)} if notebook.exists() else {})

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 from helpers.errors import InputError
 from helpers.report.style import use_style
-from helpers.workbook.cache import cached_call, call_key
+from helpers.workbook.cache import cached_call
 from helpers.workbook.run import BUILDING, FIGURES, FINDINGS, MISSING, REPORT, Run
 
 P = ParamSpec("P")
@@ -32,16 +32,15 @@ class Task:
     `name` is the notebook's file name without `.ipynb`. `data` names the paper profile's data set in titles; the quick
     profile always says "simulated data" instead.
 
-    Attributes: `folder`, `upstream` (task name -> its folder) and `quick`.
+    Attributes: `root` (the workbook's folder), `folder`, `upstream` (task name -> its folder) and `quick`.
     """
 
     def __init__(self, name: str, profile: str, upstream: Iterable[str] | None = None, *, data: str = "") -> None:
         self.name, self.data = name, data
         self.run = Run(profile)
         self.quick = profile == "quick"
-        self.folder = self.run.folder / name
+        self.root, self.folder = self.run.root, self.run.folder / name
         self.upstream = {task: self.run.folder / task for item in upstream or () for task in self.run.matching(item)}
-        self._package = self.run.package  # read now: the kernel keeps the code that it imported, whatever is edited
         by_hand = BUILDING not in os.environ
         if not (any(self.run.root.glob(f"notebooks/{name}.ipynb")) if by_hand else self._building()):
             raise InputError(f"Task({name!r}): give the name of this notebook, as in notebooks/NAME.ipynb")
@@ -90,8 +89,7 @@ class Task:
 
     def cached(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """`function(*args, **kwargs)`, from disk if the same code has had the same arguments before."""
-        key = call_key(function, args, kwargs, self._package)
-        return cached_call(self.run.root / "output" / ".cache" / key, lambda: function(*args, **kwargs))
+        return cached_call(function, args, kwargs, folder=self.root / "output" / ".cache", package=self.run.package)
 
     @contextmanager
     def optional(self) -> Iterator[None]:
@@ -103,6 +101,10 @@ class Task:
                 raise
             self._append(MISSING, " ".join(str(error).split()))
             display(Markdown(f"**Missing:** {error}"))
+
+    def __getstate__(self) -> tuple[object, ...]:
+        """What counts when a cached function reads its task."""
+        return self.run.profile, self.data, self.folder, self.upstream
 
     def _building(self) -> bool:
         """Whether the build is running this task now."""

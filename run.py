@@ -1,0 +1,171 @@
+"""Set up, build, test or open the workbook.
+
+  python run.py [TASK...]         build the quick profile: simulated data, no download
+  python run.py paper [TASK...]   build on the public corpora, and rewrite figures/
+  python run.py test [OPTION...]  lint, types and tests; the options go to pytest
+  python run.py lab [OPTION...]   JupyterLab; the options go to it
+
+A TASK is a notebook's name or number, or a pattern such as '1*'. It is built with the tasks that it reads.
+"""
+
+from __future__ import annotations  # an old Python must get as far as the message about its version
+
+import hashlib
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP, UNFINISHED, LOCK = (VENV / f"eventbook.{name}" for name in ("stamp", "unfinished", "lock"))
+SUPPORTED = ((3, 11), (3, 12), (3, 13))
+TORCH = "torch==2.13.0"
+
+
+def in_conda_environment() -> bool:
+    """Whether this Python is that of an environment made from environment.yml."""
+    prefix = Path(sys.prefix)
+    installed = (any(prefix.glob(f"{lib}/site-packages/eventbook-*.dist-info")) for lib in ("lib/python*", "Lib"))
+    return (prefix / "conda-meta").is_dir() and any(installed)
+
+
+def set_up() -> Path:
+    """The Python of .venv, installed or brought up to date if need be."""
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    stamp = hashlib.sha256(bytes(ROOT) + wanted).hexdigest()
+
+    def ready() -> bool:
+        return VENV_PYTHON.exists() and STAMP.exists() and STAMP.read_text() == stamp
+
+    if ready():
+        return VENV_PYTHON
+    if sys.version_info[:2] not in SUPPORTED:
+        version = sys.version.split()[0]
+        sys.exit(f"run.py: eventbook needs Python 3.11, 3.12 or 3.13, and this is {version}. Try `python3.12 run.py`.")
+    VENV.mkdir(exist_ok=True)
+    # One set-up at a time. SQLite's is the standard library's only file lock that works on every system.
+    with closing(sqlite3.connect(LOCK, timeout=7200)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        if not ready():
+            install()
+            STAMP.write_text(stamp)
+    return VENV_PYTHON
+
+
+def install() -> None:
+    """Update .venv in place. Start it anew only if it has no Python or its first set-up did not finish."""
+    STAMP.unlink(missing_ok=True)
+    pip = [VENV_PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-q", "-c", "constraints.txt"]
+    steps = {"Installing PyTorch": [*pip, TORCH], "Installing the other packages": [*pip, "-e", ".[test]"]}
+    if UNFINISHED.exists() or not VENV_PYTHON.exists():
+        print("Setting up .venv, which takes a few minutes. For a smaller PyTorch, see docs/workbook.md.", flush=True)
+        UNFINISHED.touch()
+        for folder in VENV.iterdir():
+            if folder.is_dir() and not folder.is_symlink():
+                shutil.rmtree(folder)
+        steps = {"Creating the environment": [sys.executable, "-m", "venv", VENV], **steps}
+    for what, command in steps.items():
+        print(what, flush=True)
+        if subprocess.call([str(word) for word in command], cwd=ROOT):
+            sys.exit(f"run.py: {what.lower()} failed, for the reason above. The same command tries again.")
+    UNFINISHED.unlink(missing_ok=True)
+
+
+def environment(python: Path) -> dict[str, str]:
+    prefix = Path(sys.prefix) if in_conda_environment() else VENV
+    return {
+        **os.environ,
+        "PATH": os.pathsep.join([str(python.parent), os.environ.get("PATH", "")]),
+        "PYTHONPATH": str(ROOT / "src"),  # a conda environment may have been made from another copy of the workbook
+        "JUPYTER_PATH": str(prefix / "share" / "jupyter"),  # this Python's kernel, not one of the user's own
+        "PLOOMBER_STATS_ENABLED": "false",
+        "PLOOMBER_VERSION_CHECK_DISABLED": "1",
+    }
+
+
+def test(python: Path, options: list[str]) -> int:
+    """Run every check, also after one has failed."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    checks = [
+        ["ruff", "check", "."],
+        ["ruff", "format", "--check", "."],
+        ["mypy"],
+        [
+            "pytest",
+            "-q",
+            f"-n{min(cores, 8)}",
+            "--dist=worksteal",
+            "--doctest-modules",
+            "-otestpaths=tests src",
+            *options,
+        ],
+    ]
+    env = {**environment(python), "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    failed = []
+    for check in checks:
+        print("$", *check, flush=True)
+        if subprocess.call([python, "-m", *check], cwd=ROOT, env=env):
+            failed.append(" ".join(check[:2]))
+    if failed:
+        print("Failed:", ", ".join(failed))
+    return 1 if failed else 0
+
+
+def lab(python: Path, options: list[str]) -> int:
+    """JupyterLab without Ploomber's extensions.
+
+    One uploads notebooks to a cloud service. The other injects a cell that overrides what the reader sets by hand.
+    """
+    folder = ROOT / "output" / ".jupyter"
+    off = {"ploomber": False, "ploomber_extension": False}
+    settings = {
+        "jupyter_server_config.json": {"ServerApp": {"jpserver_extensions": off}},
+        "jupyter_notebook_config.json": {"NotebookApp": {"nbserver_extensions": off}},
+        "labconfig/page_config.json": {"disabledExtensions": {"ploomber-extension": True}},
+    }
+    for name, content in settings.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(json.dumps(content))
+    return hand_over(python, ["jupyterlab", *options], JUPYTER_CONFIG_PATH=str(folder))
+
+
+def hand_over(python: Path, module: list[str], **variables: str) -> int:
+    """Become the command where the system allows, so that killing this process kills the command."""
+    command, env = [str(python), "-m", *module], {**environment(python), **variables}
+    os.chdir(ROOT)
+    sys.stdout.flush()
+    if os.name == "posix":
+        os.execve(python, command, env)
+    return subprocess.call(command, env=env)
+
+
+def main(words: list[str]) -> int:
+    command, rest = (
+        (words[0], words[1:]) if words and words[0] in ("quick", "paper", "test", "lab") else ("quick", words)
+    )
+    if command in ("quick", "paper"):
+        if {"-h", "--help", "help"} & set(rest):
+            print(__doc__)
+            return 0
+        for word in rest:  # before minutes of set-up
+            if not (Path(word).stem[:1].isdigit() or "*" in word):
+                sys.exit(f"run.py: {word!r} is neither a command nor a task.\n\n{__doc__}")
+    python = Path(sys.executable) if in_conda_environment() else set_up()
+    if command == "test":
+        return test(python, rest)
+    if command == "lab":
+        return lab(python, rest)
+    return hand_over(python, ["helpers.workbook.build", command, *rest])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
