@@ -4,7 +4,6 @@ import pytest
 from helpers import datasets
 from helpers.datasets import MATCHES, load_trec, load_truth, on_disk, parse_terms, trec
 from helpers.datasets.table import as_posts
-from helpers.datasets.weibo import decode_bid
 from helpers.datasets.wikinews import read_day
 from helpers.errors import InputError
 
@@ -89,10 +88,6 @@ def test_weibo_text_does_not_give_its_label_away():
         return sum(story.replace(" ", "") in text for story, text in zip(posts["story"], posts["text"], strict=True))
 
     assert leaks(datasets.load_weibo()) == 0 < leaks(datasets.load_weibo(keep_hashtag=True))
-
-
-def test_weibo_short_ids():
-    assert decode_bid("A0010000a") == 36_0000062_0000010
 
 
 def test_a_day_of_current_events(tmp_path):

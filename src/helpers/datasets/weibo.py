@@ -1,14 +1,13 @@
 """Chinese posts crawled from Weibo by hashtag."""
 
 import re
-import string
 
 import pandas as pd
 
 from helpers.datasets.files import corpus_files
 from helpers.datasets.table import as_posts
+from helpers.posts.ids import weibo_id
 
-_DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase
 _WEIBO_EPOCH = 515483463
 
 
@@ -28,13 +27,5 @@ def load_weibo(*, keep_hashtag: bool = False) -> pd.DataFrame:
         stories.append(rows)
     posts = pd.concat(stories, ignore_index=True)
     posts = posts[posts["text"] != ""]
-    ids = posts["bid"].map(decode_bid)  # the files' own id column was rounded by a spreadsheet
+    ids = posts["bid"].map(weibo_id).astype("int64")  # the files' own id column was rounded by a spreadsheet
     return as_posts(posts.assign(id=ids, time=pd.to_datetime(ids // 2**22 + _WEIBO_EPOCH, unit="s", utc=True)))
-
-
-def decode_bid(bid: str) -> int:
-    """The numeric id behind a post's short id, in which four digits of base 62 stand for seven decimal ones."""
-    number = 0
-    for group in (bid[:-8], bid[-8:-4], bid[-4:]):
-        number = number * 10**7 + sum(_DIGITS.index(digit) * 62**place for place, digit in enumerate(group[::-1]))
-    return number

@@ -1,11 +1,18 @@
 """What is known beyond the posts: entities, their names and relations, synonyms, and who follows whom."""
 
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from helpers.errors import InputError
+from helpers.output import write_results
+from helpers.posts.delimited import read_delimited
+from helpers.posts.files import as_utf8, read_bytes
+from helpers.posts.table import Options, Table, as_text
 
 COLUMNS = {
     "entities": ("id", "name", "type", "description"),
@@ -14,6 +21,11 @@ COLUMNS = {
     "synonyms": ("group", "word"),
     "follows": ("user", "follows"),
 }
+_OPTIONAL = {"type": "other", "description": "", "relation": "related to"}  # with the value of an empty cell
+_ENTITY_IDS = ("id", "head", "tail")
+_VERSION_FILE, _VERSION = "version.txt", "1"
+
+log = logging.getLogger(__name__)
 
 
 def _empty(table: str) -> pd.DataFrame:
@@ -45,18 +57,84 @@ class KnowledgeBase:
 
     def write(self, folder: str | Path) -> None:
         """Save the tables as CSV files that `read_knowledge` reads back."""
-        folder = Path(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        for table, rows in self.tables.items():
-            rows.to_csv(folder / f"{table}.csv", index=False)
+        files = {f"{table}.csv": rows for table, rows in self.tables.items()}
+        write_results(Path(folder).expanduser(), {**files, _VERSION_FILE: f"{_VERSION}\n"})
 
 
 def read_knowledge(folder: str | Path) -> KnowledgeBase:
-    """The knowledge base in a folder of CSV files named after the tables, each optional."""
-    folder = Path(folder)
-    files = {table: file for table in COLUMNS if (file := folder / f"{table}.csv").is_file()}
-    if not files:
-        raise InputError(f"{folder}: expected a folder with at least one of {', '.join(f'{t}.csv' for t in COLUMNS)}")
-    return KnowledgeBase(
-        folder.resolve().name, **{t: pd.read_csv(file, dtype="str", keep_default_na=False) for t, file in files.items()}
-    )
+    """The knowledge base in a folder of CSV files named after the tables, each optional. See docs/data.md."""
+    folder = Path(folder).expanduser()
+    found = {file.stem.lower(): file for file in folder.glob("*") if file.suffix.lower() == ".csv"}
+    expected = ", ".join(f"{table}.csv" for table in COLUMNS)
+    if not found.keys() & COLUMNS.keys():
+        raise InputError(f"{folder}: a knowledge base is a folder with at least one of {expected}")
+    if (stamp := folder / _VERSION_FILE).is_file() and stamp.read_bytes().strip() != _VERSION.encode():
+        raise InputError(f"{stamp}: this release reads knowledge tables of version {_VERSION} only")
+    for name in sorted(found.keys() - COLUMNS.keys()):
+        log.info("%s is not read, as it is none of %s", found[name], expected)
+
+    tables = {table: _empty(table) for table in COLUMNS}
+    for table in COLUMNS:  # entities come first, since the others refer to them
+        if table in found:
+            tables[table] = _read_table(found[table], table, tables["entities"]["id"])
+    return KnowledgeBase(folder.resolve().name, **tables)
+
+
+@dataclass(frozen=True)
+class _Header(Options):
+    """Has the CSV reader of posts look for a knowledge table's columns instead."""
+
+    wanted: tuple[str, ...] = ()
+
+    def header(self, rows: Sequence[Sequence[str]]) -> int:
+        scores = [(len({cell.strip(' "').lower() for cell in row} & {*self.wanted}), any(row)) for row in rows]
+        return scores.index(max(scores))
+
+    def needed(self, names: Sequence[str], file: str) -> dict[str, int]:
+        names = [name.lower() for name in names]
+        for column in self.wanted:
+            if names.count(column) > 1:
+                raise InputError(f"{file}: two columns are called {column!r}; rename one")
+            if column not in names and column not in _OPTIONAL:
+                raise InputError(f"{file}: the header has no column {column!r}; expected {', '.join(self.wanted)}")
+        return {column: names.index(column) for column in self.wanted if column in names}
+
+
+def _read_table(file: Path, table: str, entity_ids: pd.Series) -> pd.DataFrame:
+    part = read_delimited(str(file), as_utf8(read_bytes(file))[0], _Header(wanted=COLUMNS[table]))
+    if part.skipped:
+        line = part.skipped[0].line
+        raise InputError(f"{file}, line {line}: a stray quote or too many cells; put text with a comma in quotes")
+    if not part.tables:
+        return _empty(table)
+    (source,) = part.tables
+    rows = _clean(source, table)
+
+    def refuse(faulty: pd.Series, column: str, cause: str) -> None:
+        if faulty.any():
+            ((line, _),) = source.locate(np.array([faulty.idxmax()]))
+            raise InputError(
+                f"{file}, line {line}: the column {column!r} {cause.format(rows[column][faulty.idxmax()])}"
+            )
+
+    for column in COLUMNS[table]:
+        if column not in _OPTIONAL:
+            refuse(rows[column] == "", column, "is empty")
+        if column in _ENTITY_IDS and table == "entities":
+            refuse(rows[column].duplicated(), column, "has {!r} a second time")
+        elif column in _ENTITY_IDS:
+            refuse(~rows[column].isin(entity_ids), column, "has {!r}, which is no id in entities.csv")
+    return rows.reset_index(drop=True)
+
+
+def _clean(source: Table, table: str) -> pd.DataFrame:
+    """The distinct rows that are not blank, indexed by their position in the file."""
+    rows = pd.DataFrame({column: as_text(cells).to_pandas() for column, cells in source.columns.items()}, dtype="str")
+    rows = rows.reindex(columns=list(COLUMNS[table]), fill_value="").astype("str")
+    for column in rows:
+        cells = rows[column].str.replace("\N{NO-BREAK SPACE}", " ").str.strip()
+        rows[column] = cells.str.replace(r"^'('*\s*[=+\-@])", r"\1", regex=True)  # undo the escape for spreadsheets
+        if table == "follows":
+            rows[column] = rows[column].str.removeprefix("@")
+    rows = rows[(rows != "").any(axis=1)]
+    return rows.replace({column: {"": value} for column, value in _OPTIONAL.items()}).drop_duplicates()

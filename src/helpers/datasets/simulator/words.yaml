@@ -7,7 +7,9 @@ start: >-
   bal bren cal cor dal dren el fal fen gal gren hal hol il jor kal kel kor lam lor mal mir nal nor ol or pel quil ral
   ren sal sel tal tor ul val ven wen yar zel bel brin cav dor esk farn gil harv isk jun krel lun mav nev osk prel
   rav sorn tev urs vor wil yel zan
-middle: a e i o u ad al am an ar av ed el em en er ev id il im in ir iv od ol om on or ov ub ul um ur ast est and end ond ant ent
+middle: >-
+  a e i o u ada ali ame ano ari avo eda eli emo ena eri eva ido ila imo ine ira ivo oda oli oma oni ore ova ubi ula umo
+  uri asta esti ando endi onda anti ento
 end: n ra th vik dor na ly sk ro ta mar len ris co by ne lo da rin sa ton va mi ck ric wen dy ss ko ria rd lin
 first_name: >-
   Ana Ben Chen Dara Eli Farah Gus Hana Ivo Jun Kira Leo Mara Nils Omar Pia Quinn Rosa Sami Tess Uma Vik Wren Yara Zane
@@ -105,8 +107,8 @@ exclamation: >-
   Wow. Finally! Not_again. About_time. Unbelievable. Good_news. No_surprise_there. Seriously? Big_if_true.
   What_a_mess. Thoughts? Here_we_go. Well_well. Yikes. Called_it. Long_overdue. Please_share.
 adjective: >-
-  new huge great bad strange bold awful lovely risky costly brilliant messy weak fair shocking sensible tiny boring
-  wild urgent clever clumsy generous vague odd hopeless modest brave dull tricky
+  new huge great bad strange bold grim lovely risky costly brilliant messy weak fair shocking sensible tiny boring
+  wild rushed clever clumsy generous vague quirky hopeless modest brave dull tricky
 hashtag: ["#{tag}", "#{tag}", "#{tag}", "#{place_word}", "#{theme}", "#news"]
 mention: ["@{friend}", "via @{friend}", "cc @{friend}"]
 link: ["https://example.org/{code}"]
