@@ -52,3 +52,16 @@ def places_in_group(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
     places = np.empty(len(order), np.int64)
     places[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
     return places
+
+
+def undirected(left: np.ndarray, right: np.ndarray, size: int) -> csr_array:
+    """Symmetric binary matrix of the pairs, without self-loops and without the pairs that hold a -1."""
+    kept = (left != right) & (left >= 0) & (right >= 0)
+    return adjacency(np.r_[left[kept], right[kept]], np.r_[right[kept], left[kept]], (size, size))
+
+
+def components(left: np.ndarray, right: np.ndarray, size: int) -> np.ndarray:
+    """Labels of the connected components of these edges, in order of first member."""
+    from scipy.sparse.csgraph import connected_components
+
+    return renumber(connected_components(adjacency(left, right, (size, size)), directed=False)[1])

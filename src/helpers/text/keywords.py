@@ -1,6 +1,9 @@
 """Keywords: the stems of the words and hashtags that carry meaning."""
 
+import numpy as np
+import pandas as pd
 import Stemmer
+from scipy.sparse import csr_array
 
 from helpers.text.stopwords import STOP_WORDS
 from helpers.text.tokens import HAN, MENTION, Tokens
@@ -14,9 +17,27 @@ def keyword_stems(tokens: Tokens) -> list[str | None]:
     [None, 'flood', None, None]
     """
     stem = Stemmer.Stemmer("english", 0).stemWord
+    return [stem(word) if meant else None for word, meant in zip(tokens.words, _meaningful(tokens), strict=True)]
+
+
+def has_keywords(tokens: Tokens) -> np.ndarray:
+    """For each post, whether it is more than links, mentions, emoji and stop words."""
+    return np.bincount(tokens.posts[np.array(_meaningful(tokens), bool)[tokens.ids]], minlength=len(tokens)) > 0
+
+
+def _meaningful(tokens: Tokens) -> list[bool]:
     return [
-        stem(word)
-        if kind < MENTION and word not in STOP_WORDS and (len(word) > 1 or word.isdigit() or HAN.match(word))
-        else None
+        kind < MENTION and word not in STOP_WORDS and (len(word) > 1 or word.isdigit() or bool(HAN.match(word)))
         for word, kind in zip(tokens.words, tokens.kinds.tolist(), strict=True)
     ]
+
+
+def keyword_matrix(tokens: Tokens) -> tuple[csr_array, pd.DataFrame]:
+    """Binary posts x keywords matrix, and each keyword's `name` (its stem) and `label` (its commonest spelling)."""
+    stems = keyword_stems(tokens)
+    matrix, names = tokens.matrix(stems)
+    forms = pd.DataFrame({"name": stems, "label": tokens.words}, dtype="str")
+    uses = np.bincount(tokens.ids, minlength=len(forms))
+    spellings = forms.assign(uses=uses).groupby(["name", "label"], as_index=False).sum()
+    commonest = spellings.sort_values("uses", ascending=False, kind="stable").drop_duplicates("name")
+    return matrix, commonest.set_index("name").loc[names, ["label"]].reset_index(names="name")

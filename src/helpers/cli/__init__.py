@@ -1,0 +1,38 @@
+"""The `eventbook` command. Each subcommand is a module with `configure(parser)` and `run(arguments)`.
+
+Those modules import the numerical libraries inside `run`, so that `--help` answers at once.
+"""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+
+from helpers import __version__
+from helpers.cli import detect, fit, trends
+from helpers.errors import InputError
+
+COMMANDS = {"detect": detect, "trends": trends, "fit": fit}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="eventbook", description="Find events in social media posts.")
+    parser.add_argument("--version", action="version", version=f"eventbook {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
+    arguments = parser.parse_args(argv)
+
+    log, handler = logging.getLogger("helpers"), logging.StreamHandler(sys.stderr)
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        COMMANDS[arguments.command].run(arguments)
+    except (InputError, OSError) as error:
+        print(f"eventbook: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        log.removeHandler(handler)
+    return 0

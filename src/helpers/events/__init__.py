@@ -1,0 +1,1 @@
+"""From similarity to events and stories."""

@@ -1,0 +1,64 @@
+"""A network and a model in, events and stories out. Both methods go: paths -> scored sparse edges -> linkage."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from helpers.errors import InputError
+from helpers.events.dbscan import h_dbscan, noise_alone
+from helpers.events.linkage import average_linkage
+from helpers.events.merging import Rule
+from helpers.events.model import Level, Model
+from helpers.events.timing import split_bursts
+from helpers.hin.network import Network
+from helpers.similarity.kies import Kies, kies
+from helpers.similarity.weighted import Background, WeightedKies, weighted_kies
+
+DAY = 86_400.0
+EVENT_HORIZON, STORY_HORIZON = 7 * DAY, 60 * DAY  # the paper's T1 and T2, for which it gives no values
+
+
+def with_detail(model: Model, detail: float) -> Model:
+    """The model with finer events (`detail` above 1) or coarser ones (below 1)."""
+    if not 0.05 <= detail <= 20:
+        raise InputError(f"detail is {detail}; it must lie between 0.05 (coarse events) and 20 (fine ones)")
+    threshold = model.event.threshold if detail == 1 else 1 - (1 - model.event.threshold) ** detail
+    return replace(model, event=replace(model.event, threshold=threshold))
+
+
+def weighted_measure(network: Network, level: Level, background: Background | None = None) -> WeightedKies:
+    settings = {name: getattr(level, name) for name in ("rarity", "specificity", "decay", "decay_hours")}
+    return weighted_kies(network, level.weights, background=background, **settings)
+
+
+def measure(network: Network, level: Level, method: str) -> Kies:
+    """The similarity between two instances under this method."""
+    return kies(network, level.weights) if method == "paper" else weighted_measure(network, level)
+
+
+def rule(level: Level, horizon: float) -> Rule:
+    return Rule(float(level.decay), level.decay_hours * 3600.0, float(horizon))
+
+
+def find_events(network: Network, model: Model, *, horizon: float = EVENT_HORIZON, min_points: int = 1) -> np.ndarray:
+    """An event label, from 0, for each instance of a network in order of time."""
+    level = model.event
+    if not len(network):
+        return np.zeros(0, int)
+    if model.method == "paper":
+        return noise_alone(
+            h_dbscan(kies(network, level.weights), level.threshold, min_points=min_points, horizon=horizon)
+        )
+    labels = average_linkage(weighted_measure(network, level).profiles(), level.threshold, rule(level, horizon))
+    return split_bursts(labels, network.start)
+
+
+def find_stories(network: Network, events: np.ndarray, model: Model, *, horizon: float = STORY_HORIZON) -> np.ndarray:
+    """A story label for each instance. The events are clustered as wholes, so each lies in one story."""
+    level = model.story
+    if not len(network):
+        return np.zeros(0, int)
+    if model.method == "paper":
+        return h_dbscan(kies(network.pool(events), level.weights), level.threshold, horizon=horizon)[events]
+    groups = weighted_measure(network, level).profiles().pool(events)
+    return average_linkage(groups, level.threshold, rule(level, horizon))[events]

@@ -1,0 +1,70 @@
+"""What gets clustered: each distinct text once, as in the paper, whose instances are non-repeating messages."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from helpers.arrays import firsts, renumber
+from helpers.hin.build import build_network, unix_seconds
+from helpers.hin.knowledge import KnowledgeBase
+from helpers.hin.network import Network
+from helpers.hin.schema import RELATIONS
+from helpers.hin.topics import Topics
+from helpers.text.copies import copy_groups, is_retweet
+from helpers.text.keywords import has_keywords
+from helpers.text.tokens import tokenize
+
+
+@dataclass(frozen=True, eq=False)
+class Instances:
+    """The network of the distinct posts, and the way between it and the posts table."""
+
+    network: Network
+    rows: np.ndarray  # instance -> the row of its earliest post
+    of_post: np.ndarray  # row -> its instance, or -1 for a post without a keyword
+
+    def spread(self, labels: np.ndarray) -> np.ndarray:
+        """Labels of instances -> labels of posts, from 0. A post without a keyword gets a label of its own."""
+        spread = -1 - np.arange(len(self.of_post))
+        spread[self.of_post >= 0] = labels[self.of_post[self.of_post >= 0]]
+        return renumber(spread)
+
+
+def find_instances(
+    posts: pd.DataFrame,
+    *,
+    horizon: float = np.inf,
+    knowledge: KnowledgeBase | None = None,
+    relations: Collection[str] = RELATIONS,
+    entities: str = "rules",
+    topics: Topics | None = None,
+    seed: int = 0,
+) -> Instances:
+    """Fold the copies in a posts table into their earliest post, and build the network of what remains.
+
+    The same words after a silence longer than `horizon` seconds are news again, unless they are a retweet.
+    """
+    tokens = tokenize(posts["text"])
+    worded = np.flatnonzero(has_keywords(tokens))
+    groups = copy_groups(tokens)[worded]
+    order = np.argsort(groups, kind="stable")
+    silence = np.diff(unix_seconds(posts["time"])[worded[order]], prepend=np.inf) > horizon
+    fresh = (np.diff(groups[order], prepend=-1) > 0) | (silence & ~is_retweet(tokens)[worded[order]])
+    groups[order] = np.cumsum(fresh)
+
+    of_post = np.full(len(posts), -1)
+    of_post[worded] = renumber(groups)
+    rows = worded[firsts(of_post[worded])]
+    network = build_network(
+        posts,
+        knowledge=knowledge,
+        relations=relations,
+        entities=entities,
+        topics=topics,
+        tokens=tokens,
+        rows=rows,
+        seed=seed,
+    )
+    return Instances(network, rows, of_post)

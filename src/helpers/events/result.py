@@ -1,0 +1,148 @@
+"""The result of a detection: its tables, and the questions that it can answer."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from helpers.errors import InputError
+from helpers.events.grouping import measure
+from helpers.events.instances import Instances
+from helpers.events.model import Model
+from helpers.events.summary import keyword_profiles
+from helpers.output import write_results
+from helpers.similarity.explain import explain_pair
+from helpers.similarity.kies import Kies
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FILES = ("posts.csv", "events.csv", "stories.csv", "links.csv", "skipped.csv", "report.html")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The answer to "why are these two posts together?"."""
+
+    verdict: str
+    similarity: float
+    paths: pd.DataFrame  # as `explain_pair` gives it
+
+    def __repr__(self) -> str:
+        return f"{self.verdict}\n{self.paths.to_string(index=False)}" if len(self.paths) else self.verdict
+
+    def _repr_html_(self) -> str:
+        from helpers.report.detection import explanation_html
+
+        return explanation_html(self)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Detection:
+    """Posts in events, and events in stories. `events` and `stories` are ranked, best first."""
+
+    posts: pd.DataFrame  # id, time, text, event, story, and user where known
+    events: pd.DataFrame
+    stories: pd.DataFrame
+    links: pd.DataFrame
+    skipped: pd.DataFrame
+    model: Model
+    instances: Instances
+    settings: dict[str, Any] = field(default_factory=dict)  # whatever else shaped the result, as the report lists it
+    files: dict[str, str] = field(default_factory=dict)  # input path -> SHA-256
+
+    def __repr__(self) -> str:
+        return f"Detection({len(self.posts):,} posts, {len(self.events):,} events, {len(self.stories):,} stories)"
+
+    def _repr_html_(self) -> str:
+        from helpers.report.page import inline_page
+
+        return inline_page(self.report())
+
+    def report(self) -> str:
+        """The page that `write` saves as report.html."""
+        from helpers.report.detection import detection_page
+
+        return detection_page(self)
+
+    def write(self, out: str | Path) -> None:
+        """Write FILES into a folder, all of them or none."""
+        posts = self.posts[["id", "time", "text", "event", "story"]]
+        contents = [posts, self.events, self.stories, self.links, self.skipped, self.report()]
+        write_results(Path(out), dict(zip(FILES, contents, strict=True)), inputs=self.files)
+
+    def plot_timeline(self, *, top: int = 20) -> "Figure":
+        from helpers.report.detection_plots import plot_timeline
+
+        return plot_timeline(self, top=top)
+
+    def plot_story(self, story: int | None = None, *, top: int = 12) -> "Figure":
+        """The graph of a story's `top` events; by default, of the best story."""
+        from helpers.report.detection_plots import plot_story
+
+        return plot_story(self, self.stories["story"].iloc[0] if story is None else story, top=top)
+
+    def posts_of(self, event: int) -> pd.DataFrame:
+        """Every post of an event, in order of time."""
+        rows = np.flatnonzero(self.posts["event"].to_numpy() == event)
+        if not len(rows):
+            raise InputError(f"there is no event {event!r}")
+        return self.posts.iloc[rows]
+
+    def examples(self, event: int, count: int = 3) -> pd.DataFrame:
+        """Posts that are typical of an event and unlike each other, the most typical first."""
+        posts = self.posts_of(event)
+        distinct = np.unique(self.instances.of_post[posts.index], return_index=True)
+        if distinct[0][0] < 0:
+            return posts.iloc[:1]
+        words = self._words[distinct[0]]
+        typical, repeated, chosen = words @ words.mean(axis=0), np.zeros(words.shape[0]), list[int]()
+        while len(chosen) < count and repeated.min() < 0.8:
+            chosen.append(int(np.where(repeated < 0.8, typical * (1 - repeated), -1).argmax()))
+            repeated = np.maximum(repeated, words @ words[[chosen[-1]]].toarray()[0])
+        return posts.iloc[distinct[1][chosen]]
+
+    def why(self, left: str, right: str) -> Explanation:
+        """Whether the posts with these ids share an event or a story, and what their similarity is made of."""
+        rows = self._ids.get_indexer([str(left), str(right)])
+        if rows.min() < 0:
+            raise InputError(f"no post has the id {(left, right)[rows.argmin()]!r}")
+        (event, other_event), (story, other_story) = (self.posts[name].iloc[rows] for name in ("event", "story"))
+        if event == other_event:
+            where = f"Both are in event {event}."
+        elif story == other_story:
+            where = f"They are in events {event} and {other_event}, both of story {story}."
+        else:
+            where = f"They are in different stories, {story} and {other_story}."
+        a, b = self.instances.of_post[rows]
+        if min(a, b) < 0:
+            return Explanation(f"{where} A post without a keyword is compared with nothing.", 0.0, pd.DataFrame())
+
+        paths, threshold = explain_pair(self._measure, a, b), self.model.event.threshold
+        similarity = float(paths["share"].sum())
+        reason = f"Their similarity is {similarity:.2f}, and the threshold for an event is {threshold:.2f}."
+        if a == b:
+            reason = "One is a copy or retweet of the other."
+        elif event == other_event and similarity < threshold:
+            through = "a chain of similar posts" if self.model.method == "paper" else "the posts grouped with each"
+            reason += f" They are joined through {through}."
+        elif event != other_event and similarity >= threshold:
+            apart = "are too far apart in time" if self.model.method == "paper" else "differ on average, or in time"
+            reason += f" Their events {apart}."
+        return Explanation(f"{where} {reason}", similarity, paths)
+
+    @cached_property
+    def _measure(self) -> Kies:
+        return measure(self.instances.network, self.model.event, self.model.method)
+
+    @cached_property
+    def _words(self) -> csr_array:
+        return keyword_profiles(self.instances.network)
+
+    @cached_property
+    def _ids(self) -> pd.Index:
+        return pd.Index(self.posts["id"])

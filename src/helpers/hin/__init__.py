@@ -1,0 +1,1 @@
+"""The event-based heterogeneous information network (Peng et al., §2)."""

@@ -1,0 +1,1 @@
+"""KIES: its terms, its compiled join, and its explanation."""

@@ -1,0 +1,143 @@
+"""The default detector's KIES: rarity-weighted meta-paths, a text-vector term and a time term.
+
+Each instance's half of a path is weighted by node and scaled to length 1. Its count with itself is then 1, and the
+path's term in Eq. 1 is a dot product. So is the vector term, and therefore the mean similarity between two groups
+is the dot product of their means: a group needs only its `Profiles` row, however many posts it has.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import matmul
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from helpers.arrays import membership
+from helpers.errors import InputError
+from helpers.hin.network import Network, pooled_spans
+from helpers.hin.schema import steps
+from helpers.similarity.kies import Kies, Path, normalised
+from helpers.text.vectors import unit_rows
+
+VECTORS = "V"  # the text-vector term, which takes a weight beside the meta-paths
+_PRIOR_POSTS = 10  # keeps a handful of posts from looking as if all they share were background
+
+
+class Profiles(NamedTuple):
+    """Groups of posts, each as the sum of its posts' unit vectors, with the square roots of the weights folded in."""
+
+    terms: csr_array  # groups x the middle nodes of all paths
+    vectors: np.ndarray  # groups x dimensions, or x 0 without that term
+    size: np.ndarray
+    time: np.ndarray  # the mean, in Unix seconds
+    start: np.ndarray
+    end: np.ndarray
+
+    def pool(self, labels: np.ndarray) -> "Profiles":
+        members = membership(labels)
+        size = members @ self.size
+        time = members @ (self.size * self.time) / size
+        return Profiles(
+            members @ self.terms, members @ self.vectors, size, time, *pooled_spans(members, self.start, self.end)
+        )
+
+
+@dataclass(frozen=True)
+class Background:
+    """What is usual in the posts: how many have each node, and their mean vector. A stream takes it from its past."""
+
+    posts: float
+    frequency: Mapping[str, np.ndarray]  # path -> the number of posts that reach each of its middle nodes
+    centre: np.ndarray | None = None  # None: that of the posts at hand
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedKies(Kies):
+    """Similarity = (weighted sum of the paths' cosines and the vectors') x `closeness` in time."""
+
+    vectors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float32))  # weighted by `weights[-1]`
+    decay: float = 0.0
+    decay_seconds: float = 1.0
+
+    @property
+    def names(self) -> list[str]:
+        return [*super().names, VECTORS]
+
+    def terms(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """Pairs x `names`, with the time term already applied."""
+        terms = [path.term(left, right) for path in self.paths]
+        terms.append(np.einsum("ij,ij->i", self.vectors[left], self.vectors[right]))
+        return np.column_stack(terms) * self.closeness(left, right)[:, None]
+
+    def closeness(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return (1 + np.abs(self.network.start[left] - self.network.start[right]) / self.decay_seconds) ** -self.decay
+
+    def profiles(self) -> Profiles:
+        """Every instance as a group of one."""
+        *roots, vector_root = np.sqrt(self.weights).tolist()
+        terms = hstack([path.ends * root for path, root in zip(self.paths, roots, strict=True)], format="csr")
+        start, end = self.network.start, self.network.end
+        return Profiles(terms, self.vectors * vector_root, np.ones(len(self)), start, start, end)
+
+
+def half_path(network: Network, path: str) -> csr_array:
+    """Instances x the nodes in the middle of a meta-path: the number of ways from one to the other."""
+    if len(path) % 2 == 0:
+        raise InputError(f"the default detector needs a node in the middle of each meta-path, and {path} has none")
+    return reduce(matmul, [network.step(step) for step in steps(path)[: len(path) // 2 + 1]])
+
+
+def node_weights(frequency: np.ndarray, posts: float, rarity: float) -> np.ndarray:
+    """Inverse document frequency to a power, times the share of posts without the node.
+
+    The second factor silences a word that is on every post even where rarity hardly counts, as for stories.
+    """
+    return np.log((posts + _PRIOR_POSTS) / (frequency + 0.5)) ** rarity * (1 - frequency / (posts + _PRIOR_POSTS))
+
+
+def weighted_kies(
+    network: Network,
+    weights: Mapping[str, float],
+    *,
+    rarity: float = 1.0,
+    specificity: float = 0.0,
+    decay: float = 0.0,
+    decay_hours: float = 10.0,
+    background: Background | None = None,
+) -> WeightedKies:
+    """The measure for a network of posts."""
+    words = network.keyword_vectors
+    lengths = np.maximum(np.linalg.norm(words, axis=1), 1e-6)
+
+    def weigh(name: str) -> csr_array:
+        counts = half_path(network, name)
+        frequency = background.frequency[name] if background else np.bincount(counts.indices, minlength=counts.shape[1])
+        weight = node_weights(frequency, background.posts if background else len(network), rarity)
+        if name[len(name) // 2] == "K":
+            weight *= lengths**specificity
+        return unit_sparse_rows(counts, weight)
+
+    names = [name for name, weight in weights.items() if name != VECTORS and weight > 0 and network.has(name)]
+    ends = {name: weigh(name) for name in {*names, "K"}}
+    vectors = np.zeros((len(network), 0), np.float32)
+    if weights.get(VECTORS, 0) > 0:
+        vectors = unit_rows(ends["K"] @ (words / lengths[:, None]))
+        # Without centring, all posts in one language, or about one match, would look alike.
+        known = background.centre if background else None
+        vectors -= vectors.sum(axis=0) / (len(network) + _PRIOR_POSTS) if known is None else known
+        unit_rows(vectors)[np.diff(ends["K"].indptr) == 0] = 0
+    if not names:
+        raise InputError("the default detector needs a meta-path with instances in these posts, such as K")
+    shares = normalised([*(weights[name] for name in names), weights.get(VECTORS, 0)])
+    paths = tuple(Path(name, ends[name]) for name in names)
+    return WeightedKies(network, paths, shares, vectors, decay, decay_hours * 3600)
+
+
+def unit_sparse_rows(counts: csr_array, column_weights: np.ndarray) -> csr_array:
+    """Weigh the columns, then scale each row to length 1."""
+    data = counts.data * column_weights.astype(np.float32)[counts.indices]
+    lengths = np.sqrt(csr_array((data**2, counts.indices, counts.indptr), counts.shape).sum(axis=1))
+    data /= np.repeat(np.maximum(lengths, 1e-12), np.diff(counts.indptr))
+    return csr_array((data, counts.indices, counts.indptr), counts.shape)

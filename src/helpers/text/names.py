@@ -1,0 +1,166 @@
+"""Where posts name something: by capitals and tags, by a list of known names, or by spaCy."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from helpers.errors import InputError
+from helpers.progress import progress
+from helpers.text.stopwords import STOP_WORDS
+from helpers.text.tokens import BREAK, HAN, HASHTAG, MENTION, WORD, Tokens, tokenize
+
+LONGEST = 5  # words in a name
+_JIEBA_TYPES = {"nr": "person", "nrt": "person", "nrfg": "person", "ns": "place", "nt": "organisation", "nz": "name"}
+_SPACY_TYPES = {
+    **dict.fromkeys(["PERSON", "PER"], "person"),
+    **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
+    **dict.fromkeys(["ORG", "NORP"], "organisation"),
+    **dict.fromkeys(["WORK_OF_ART", "PRODUCT", "LAW"], "work"),
+    **dict.fromkeys(["EVENT", "MISC"], "name"),
+}
+_CALENDAR = frozenset(
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "january", "february", "march", "april", "june", "july", "august", "september", "october", "november", "december", "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec"]
+)
+
+
+def find_names(tokens: Tokens, *, known: Sequence[str] = ()) -> pd.DataFrame:
+    """One row per name in a post: `post`, `name` (lower case, words parted by spaces) and `type`.
+
+    A name is one of the `known` ones, longest first; a run of words that these posts usually capitalise; a Chinese
+    word that jieba tags as a name; a hashtag; or a mention. `known` names are as `plain_names` writes them.
+
+    >>> find_names(tokenize(["Fire near Port Elm, says @ana", "smoke in port elm"]))["name"].tolist()
+    ['port elm', '@ana', 'port elm']
+    """
+    types = _form_types(tokens)
+    named = (types != "")[tokens.ids]
+    hashes = _word_hashes(tokens)
+    starts, lengths = _known_spans(tokens, hashes, named, known)
+    free = named.copy()
+    for offset in range(LONGEST):
+        free[starts[lengths > offset] + offset] = False
+
+    joins = free & ((tokens.kinds == WORD) & (types == "capital"))[tokens.ids]
+    follows = np.r_[False, joins[1:] & joins[:-1] & (tokens.posts[1:] == tokens.posts[:-1])][: len(free)]
+    heads = np.flatnonzero(free & ~follows)
+    runs = np.bincount(np.cumsum(free & ~follows)[free] - 1, minlength=len(heads))
+    starts, lengths = np.r_[starts, heads[runs <= LONGEST]], np.r_[lengths, runs[runs <= LONGEST]]
+
+    order = np.argsort(starts)
+    starts, lengths = starts[order], lengths[order]
+    codes, _ = pd.factorize(_span_hashes(hashes, starts, lengths))
+    sample = np.unique(codes, return_index=True)[1]
+    names = _spell(tokens, starts[sample], lengths[sample])
+    first = np.where(types == "capital", "name", np.where(types == "", "name", types))[tokens.ids[starts[sample]]]
+    found = {"name": pd.array(names, dtype="str").take(codes), "type": pd.array(first, dtype="str").take(codes)}
+    return pd.DataFrame({"post": tokens.posts[starts], **found})
+
+
+def find_names_with_spacy(texts: Sequence[str], model: str) -> pd.DataFrame:
+    """The same table from an installed spaCy pipeline, such as `en_core_web_sm`."""
+    try:
+        import spacy
+
+        pipeline = spacy.load(model)
+    except (ImportError, OSError) as error:
+        raise InputError(f"the entity extractor 'spacy:{model}' needs spaCy and that model installed") from error
+    documents = progress(pipeline.pipe(texts), "Entities", total=len(texts))
+    rows = [
+        (post, entity.text, _SPACY_TYPES[entity.label_])
+        for post, document in enumerate(documents)
+        for entity in document.ents
+        if entity.label_ in _SPACY_TYPES
+    ]
+    found = pd.DataFrame(rows, columns=["post", "name", "type"]).astype({"post": int, "name": "str", "type": "str"})
+    found["name"] = pd.array(plain_names(found["name"]), dtype="str")
+    return found[found["name"] != ""]
+
+
+def plain_names(names: Sequence[str]) -> list[str]:
+    """Names as `find_names` writes them.
+
+    >>> plain_names(["Notre-Dame", "St. Elm's"])
+    ['notre dame', 'st elm']
+    """
+    tokens = tokenize(names)
+    return _spell(tokens, tokens.indptr[:-1], np.diff(tokens.indptr))
+
+
+def _spell(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
+    signs = {MENTION: "@"}
+    words = [
+        "" if kind == BREAK else signs.get(kind, "") + word
+        for word, kind in zip(tokens.words, tokens.kinds.tolist(), strict=True)
+    ]
+    written = np.array(words, object)[tokens.ids]
+    return [" ".join(filter(None, written[start : start + n])) for start, n in zip(starts, lengths, strict=True)]
+
+
+def _form_types(tokens: Tokens) -> np.ndarray:
+    """For each form, the kind of name that it is or is part of; empty for an ordinary word."""
+    types = np.select([tokens.kinds == HASHTAG, tokens.kinds == MENTION], ["hashtag", "account"], "").astype(object)
+    types[(tokens.kinds == WORD) & _usually_capitalised(tokens)] = "capital"
+    chinese = [index for index, form in enumerate(tokens.forms) if len(form) > 1 and HAN.match(form)]
+    if chinese:
+        import rjieba
+
+        for index in chinese:
+            types[index] = _JIEBA_TYPES.get(rjieba.tag(tokens.forms[index])[0][1], "")
+    return types
+
+
+def _usually_capitalised(tokens: Tokens) -> np.ndarray:
+    """Per form. Capitals count in the middle of a sentence, and hardly at its start, in headlines or in shouting."""
+    words, vocabulary = pd.factorize(np.array(tokens.words, object))
+    content = (tokens.kinds == WORD) & np.array(
+        [
+            word[:1].isalpha() and len(word) > 1 and word not in STOP_WORDS and word not in _CALENDAR
+            for word in tokens.words
+        ],
+        bool,
+    )
+    capital = np.array([form[0].isupper() for form in tokens.forms], bool)[tokens.ids]
+    counted = content[tokens.ids]
+    in_post = np.bincount(tokens.posts, counted, len(tokens))
+    headline = np.bincount(tokens.posts, counted & capital, len(tokens)) > np.maximum(0.75 * in_post, 3)
+    opening = np.r_[True, (tokens.kinds[tokens.ids[:-1]] != WORD) | (np.diff(tokens.posts) > 0)][: len(counted)]
+    evidence = np.where(capital, np.where(opening | headline[tokens.posts], 0.05, 1), -0.5) * counted
+    return content & (np.bincount(words[tokens.ids], evidence, len(vocabulary)) > 0.4)[words]
+
+
+def _word_hashes(tokens: Tokens) -> np.ndarray:
+    hashes = pd.util.hash_array(np.array(tokens.words, object), categorize=False)
+    return (hashes + (tokens.kinds == MENTION))[tokens.ids]
+
+
+def _span_hashes(hashes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    keys = np.zeros(len(starts), np.uint64)
+    for offset in range(LONGEST):
+        going = lengths > offset
+        keys[going] += hashes[starts[going] + offset] * np.uint64(2 * offset + 1)
+    return keys
+
+
+def _known_spans(
+    tokens: Tokens, hashes: np.ndarray, named: np.ndarray, known: Sequence[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Starts and lengths of the known names that hold a word which looks like a name; they do not overlap."""
+    starts, lengths = [np.zeros(0, int)], [np.zeros(0, int)]
+    if len(known):
+        listed = tokenize(known)
+        sizes = np.diff(listed.indptr)
+        keys = _span_hashes(_word_hashes(listed), listed.indptr[:-1], sizes)
+        written_as_name = named | np.array([bool(HAN.match(form)) for form in tokens.forms], bool)[tokens.ids]
+        signs = np.r_[0, np.cumsum(written_as_name)]
+        taken = np.zeros(len(hashes), bool)
+        for n in range(LONGEST, 0, -1):
+            at = np.arange(max(len(hashes) - n + 1, 0))
+            at = at[(tokens.posts[at] == tokens.posts[at + n - 1]) & (signs[at + n] > signs[at])]
+            at = at[pd.Index(_span_hashes(hashes, at, np.full(len(at), n))).isin(keys[sizes == n])]
+            at = at[~(taken[at] | taken[at + n - 1]) & (np.diff(at, prepend=-n) >= n)]
+            for offset in range(n):
+                taken[at + offset] = True
+            starts.append(at)
+            lengths.append(np.full(len(at), n))
+    return np.concatenate(starts), np.concatenate(lengths)
