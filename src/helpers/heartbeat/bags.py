@@ -1,0 +1,91 @@
+"""Posts as the words that they hold, and the paper's preprocessing (§3.3)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from helpers.arrays import firsts, gather_rows, offsets
+from helpers.text.copies import copy_groups
+from helpers.text.stopwords import STOP_WORDS
+from helpers.text.tokens import Tokens, tokenize
+
+EAST_ASIAN_WORD = r"[\x{2E80}-\x{D7FF}]{2}"  # two such characters say as much as a long English word
+CAPITALISED = r"^\p{Lu}.*\p{Ll}"
+
+
+@dataclass(frozen=True, eq=False)
+class Bags:
+    """Row `i` holds the words `ids[indptr[i]:indptr[i + 1]]`, each once, in the order in which they first appear.
+
+    `names` is the sorted vocabulary. `places` says where in `tokens.ids` each of `ids` was read.
+    """
+
+    indptr: np.ndarray
+    ids: np.ndarray
+    names: np.ndarray
+    places: np.ndarray
+    tokens: Tokens
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    def take(self, rows: np.ndarray) -> "Bags":
+        indptr, at = gather_rows(self.indptr, rows)
+        return replace(self, indptr=indptr, ids=self.ids[at], places=self.places[at])
+
+    def between(self, start: int, stop: int) -> "Bags":
+        """Those of the rows from `start` up to `stop` that have a word."""
+        return self.take(start + np.flatnonzero(np.diff(self.indptr[start : stop + 1])))
+
+    def matrix(self, words: np.ndarray | None = None) -> tuple[csr_array, np.ndarray]:
+        """The binary rows x words matrix X, and its columns' ids: the words in use, or a sorted superset of them."""
+        words = np.unique(self.ids) if words is None else words
+        entries = (
+            np.ones(len(self.ids)),
+            np.searchsorted(words, self.ids).astype(np.int32),
+            self.indptr.astype(np.int32),
+        )
+        return csr_array(entries, shape=(len(self), len(words))), words
+
+
+def matches(strings: Sequence[str] | np.ndarray, pattern: str) -> np.ndarray:
+    return np.asarray(pc.match_substring_regex(pa.array(strings, pa.string()), pattern))
+
+
+def distinct_texts(texts: pd.Series | Sequence[str]) -> tuple[np.ndarray, Tokens]:
+    """For each post the number of its text, in order of first appearance, and the tokens of those texts."""
+    numbers, distinct = pd.factorize(pd.array(texts, dtype="str"))
+    return numbers, tokenize(distinct)
+
+
+def bag(tokens: Tokens, labels: Sequence[str | None]) -> Bags:
+    """A row for each of the tokens' posts, given the word that each form stands for (None leaves it out)."""
+    codes, names = pd.factorize(pd.array(labels, dtype="str"), sort=True)
+    words = codes.astype(np.int32)[tokens.ids]
+    places = np.flatnonzero(words >= 0)
+    is_first = np.zeros(len(places), bool)
+    is_first[firsts(tokens.posts[places].astype(np.int64) * len(names) + words[places])] = True
+    places = places[is_first]
+    return Bags(np.searchsorted(places, tokens.indptr), words[places], np.asarray(names, object), places, tokens)
+
+
+def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
+    """A row for each post, in lower case, without stop words and words of under three letters. A duplicate's is empty.
+
+    >>> bags = paper_bags(["GOAL by #Drogba, 2-0!", "RT @cfc: goal by Drogba 2-0"])
+    >>> bags.names[bags.ids].tolist(), bags.indptr.tolist()
+    (['goal', 'drogba'], [0, 2, 2])
+    """
+    numbers, tokens = distinct_texts(texts)
+    originals = firsts(copy_groups(tokens))
+    long = matches(tokens.words, rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}").tolist()
+    labels = [word if kept and word not in STOP_WORDS else None for word, kept in zip(tokens.words, long, strict=True)]
+    bags = bag(tokens, labels).take(originals)
+    lengths = np.zeros(len(numbers), np.int64)
+    lengths[firsts(numbers)[originals]] = np.diff(bags.indptr)
+    return replace(bags, indptr=offsets(lengths))

@@ -1,0 +1,183 @@
+"""The default method: words that are used more than the past leads one to expect, and that rise together.
+
+A `Tracker` takes one slot at a time and never looks ahead, so a live stream and a file give the same result.
+"""
+
+import io
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from helpers.arrays import gather_rows, owners, places_in_group
+from helpers.errors import InputError
+from helpers.heartbeat.memory import Memory
+from helpers.heartbeat.mentions import Mentions
+from helpers.heartbeat.pulse import NO_RANKING, Ranking, best
+
+_FORMAT = 1
+_RECENT = 60  # heartbeats whose median raises the threshold
+_TINY = 1e-12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The default's constants. docs/trends.md gives the equations, and how they were chosen."""
+
+    half_life: float = 20  # of the background, in slots that have posts
+    carry: float = 0.5  # share of the last slot's use of a word that is expected to go on
+    prior: float = 0.3  # mentions expected of any word
+    retweet: float = 0.1  # weight of a retweet
+    position: float = 0.5  # a post's k-th keyword weighs k ** -position
+    hashtag: float = 0.3  # weight of a mention as a hashtag, which labels more than it tells
+    slight: float = 0.2  # factor on the score of a number or an abbreviation
+    forename: float = 0.3  # factor on the score of a word that only ever leads into a name
+    cohesion: float = 1.0  # bonus for sharing posts with other rising words
+    floor: float = 10.0  # lowest threshold, in nats
+    contrast: float = 2.0  # lowest threshold, in medians of the recent heartbeats
+    memory: int = 40_000  # most words remembered, and most copies
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            lowest = "0 or more" if name in ("carry", "position", "cohesion", "contrast") else "above 0"
+            if not 0 <= value < np.inf or (value == 0 and lowest == "above 0"):
+                raise InputError(f"the setting {name} must be {lowest}, not {value}")
+
+
+class Beat(NamedTuple):
+    heartbeat: float
+    threshold: float
+    flagged: bool
+    ranking: Ranking
+
+
+class Tracker:
+    """Scores each slot against the slots before it. Its state is bounded, at about 2 MB.
+
+    >>> from helpers.heartbeat.mentions import read_mentions
+    >>> tracker = Tracker()
+    >>> for texts in (["nice game", "slow game"], ["flood stops the game", "Floods!", "game off, flood"]):
+    ...     beat = tracker.advance(read_mentions(texts))
+    >>> beat.ranking.words[0]
+    'flood'
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.words = Memory.empty(4)  # posts and mentions: of the background, and of the last slot
+        self.copies = Memory.empty(1)
+        self.totals = np.zeros(4)  # the background's posts, its traffic, its slots; the last slot's posts
+        self.recent = np.empty(0)
+
+    def advance(self, mentions: Mentions, posts: slice = slice(None), *, top: int = 20) -> Beat:
+        """Score the next slot, which is these of the posts, and remember it. A slot with no keyword changes nothing."""
+        s, threshold = self.settings, self.threshold
+        texts, repeats = np.unique(mentions.texts[posts], return_counts=True)
+        worded = mentions.bags.indptr[texts + 1] > mentions.bags.indptr[texts]
+        texts, repeats = texts[worded], repeats[worded]
+        if not len(texts):
+            return Beat(0.0, threshold, False, NO_RANKING)
+
+        weights = self._discount_copies(mentions, texts, repeats)
+        indptr, at = gather_rows(mentions.bags.indptr, texts)
+        text = owners(indptr)
+        ids, word = np.unique(mentions.bags.ids[at], return_inverse=True)
+        prominence = (np.arange(1.0, len(at) + 1) - indptr[text]) ** -s.position
+        prominence *= weights[text] * np.where(mentions.hashtag[at], s.hashtag, 1)
+        counts, n = np.stack([np.bincount(word, weights[text]), np.bincount(word, prominence)]), weights.sum()
+
+        past = self.words.recall(mentions.word_keys[ids])
+        heartbeat = self._heartbeat(counts[0], n, past[0], past[2])
+        scores = self._rise(counts[1], n, past[1], past[3])
+        scores *= np.where(mentions.slight[ids], s.slight, 1)
+        scores *= 1 - (1 - s.forename) * np.bincount(word, prominence * mentions.forename[at]) / counts[1]
+        # A word's company: the other words' scores in a post with it, on average. It takes no graph of pairs.
+        company = np.bincount(word, (weights * np.bincount(text, scores[word]))[text]) / counts[0] - scores
+        scores *= 1 + s.cohesion * company / max(scores.max(), _TINY)
+        scores += 1e-3 * counts[1] / n  # words that did not rise follow by frequency
+
+        self._remember(mentions.word_keys[ids], counts, n, heartbeat)
+        chosen = best(scores, top)
+        spellings = mentions.spellings[_commonest(chosen, word, mentions.spelling[at], weights[text])]
+        return Beat(heartbeat, threshold, heartbeat >= threshold, Ranking(ids[chosen], spellings, scores[chosen]))
+
+    @property
+    def threshold(self) -> float:
+        """The heartbeat that the next slot needs. In a busy stream something is always significant, so it adapts."""
+        return max(
+            self.settings.floor, self.settings.contrast * float(np.median(self.recent)) if len(self.recent) else 0
+        )
+
+    def to_bytes(self) -> bytes:
+        """The state, for `from_bytes`. The settings are not part of it."""
+        file, words, copies = io.BytesIO(), self.words, self.copies
+        np.savez(file, _FORMAT, words.keys, words.counts, copies.keys, copies.counts, self.totals, self.recent)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, state: bytes, settings: Settings | None = None) -> "Tracker":
+        version, *arrays = np.load(io.BytesIO(state), allow_pickle=False).values()
+        if version != _FORMAT:
+            raise InputError(f"the heartbeat's state has format {version}, and this version reads format {_FORMAT}")
+        tracker = cls(settings)
+        tracker.words, tracker.copies = Memory(*arrays[:2]), Memory(*arrays[2:4])
+        tracker.totals, tracker.recent = arrays[4:]
+        return tracker
+
+    @property
+    def _fade(self) -> float:
+        return 0.5 ** (1 / self.settings.half_life)
+
+    def _discount_copies(self, mentions: Mentions, texts: np.ndarray, repeats: np.ndarray) -> np.ndarray:
+        """Each text's weight in posts. Copies, with those remembered from earlier slots, add up as a square root."""
+        keys, group = np.unique(mentions.copy_keys[texts], return_inverse=True)
+        mass = repeats * np.where(mentions.retweet[texts], self.settings.retweet, 1)
+        new, (old,) = np.bincount(group, mass), self.copies.recall(keys)
+        self.copies.update(keys, new[None], fade=np.array([self._fade]), limit=self.settings.memory)
+        return mass * ((_worth(old + new) - _worth(old)) / new)[group]
+
+    def _heartbeat(self, posts: np.ndarray, n: float, usual: np.ndarray, last: np.ndarray) -> float:
+        """The largest log-likelihood ratio, over words, of "its rate rose" against "one rate, then and now"."""
+        size, _, _, last_n = self.totals
+        if not size:
+            return 0.0
+        before = np.maximum(usual, self.settings.carry * last / max(last_n, n) * size)
+        rose = posts * size > before * n
+        posts, before = posts[rose], before[rose] + _TINY
+        rate = (posts + before) / (n + size)
+        return float((posts * np.log(posts / (rate * n)) + before * np.log(before / (rate * size))).max(initial=0))
+
+    def _rise(self, mentions: np.ndarray, n: float, usual: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """(c - e) sqrt(log(c / e)) for c mentions where e were expected: between a difference and a likelihood."""
+        size, traffic, slots, last_n = self.totals
+        if not size:
+            return np.zeros(len(mentions))
+        # A rush of posts is itself news, so only a part of it raises what is expected of every word.
+        exposure = np.sqrt(n * min(n, traffic / slots))
+        expected = np.maximum(usual / size, self.settings.carry * last / last_n) * exposure + self.settings.prior
+        return np.maximum(mentions - expected, 0) * np.sqrt(np.log(np.maximum(mentions / expected, 1)))
+
+    def _remember(self, keys: np.ndarray, counts: np.ndarray, n: float, heartbeat: float) -> None:
+        size, traffic, slots, _ = self.totals
+        if size:
+            self.recent = np.append(self.recent, heartbeat)[-_RECENT:]
+        # A rush enters the background as a slot of usual size, or its words could not be news again for long.
+        share = min(1, (traffic + n) / (slots + 1) / n)
+        fade = np.array([self._fade, self._fade, 0, 0])
+        self.words.update(keys, np.vstack([share * counts, counts]), fade=fade, limit=self.settings.memory)
+        self.totals = self.totals * [self._fade, self._fade, self._fade, 0] + [share * n, n, 1, n]
+
+
+def _worth(copies: np.ndarray) -> np.ndarray:
+    return np.where(copies <= 1, copies, 2 * np.sqrt(copies) - 1)
+
+
+def _commonest(chosen: np.ndarray, word: np.ndarray, spelling: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each chosen word, the spelling with the most weight. The other arrays have an item for each mention."""
+    place = np.full(word.max() + 1, -1)
+    place[chosen] = np.arange(len(chosen))
+    kept = place[word] >= 0
+    spellings, first, index = np.unique(spelling[kept], return_index=True, return_inverse=True)
+    owner = place[word[kept][first]]
+    winners = np.flatnonzero(places_in_group(owner, np.bincount(index, weights[kept]).astype(np.float32)) == 0)
+    return spellings[winners[np.argsort(owner[winners])]]
