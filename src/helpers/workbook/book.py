@@ -151,11 +151,11 @@ def _markdown(*, trusted: bool) -> MarkdownIt:
 
 
 def _math(tex: str, options: dict[str, Any]) -> str:
-    if re.search(r"<[A-Za-z/!][^$]*>", tex) is None:  # the converter would pass a tag through
+    if not re.search(r'"|\\href', tex):  # the converter escapes nothing, and printed text may come from a post
         try:
             tex = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", tex)
             tex = re.sub(r"\\tag\{([^}]*)\}", r"\\qquad\\text{(\1)}", tex)
-            return convert(tex, display="block" if options["display_mode"] else "inline")
+            return convert(tex.replace("<", r"\lt "), display="block" if options["display_mode"] else "inline")
         except Exception:  # its errors have no common base
             pass
     return f"<code>{escape(tex)}</code>"

@@ -54,7 +54,8 @@ class _Key(pickle.Pickler):
         if isinstance(value, pd.Series):
             return [value.name, value.index, pd.Index(value)]
         if isinstance(value, pd.Index):
-            return [list(value.names), str(value.dtype), value.values if value.dtype.kind == "M" else value.to_numpy()]
+            content = value.asi8 if isinstance(value, pd.DatetimeIndex) else value.to_numpy()
+            return [list(value.names), str(value.dtype), getattr(value, "categories", None), content]
         if sparse.issparse(value):
             rows = value.tocsr().sorted_indices()
             return [type(value).__name__, rows.shape, rows.indptr, rows.indices, rows.data]
@@ -94,7 +95,7 @@ class _Key(pickle.Pickler):
         elif value.__module__ == "__main__" or "<" in value.__qualname__:
             codes = list(_code_objects(value.__code__))
             names = sorted({name for code in codes for name in code.co_names})
-            self.statements.update(f"{name!r}" for name in names)  # lazy names, and imports inside the function
+            self.statements.update(f"_ = {name!r}" for name in names)  # lazy names, and imports inside the function
             steps = [step for code in codes for step in dis.get_instructions(code)]
             modules = [step.argval for step in steps if step.opname == "IMPORT_NAME" and step.argval]
             self.statements.update(f"import {module}" for module in modules)

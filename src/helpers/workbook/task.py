@@ -42,7 +42,7 @@ class Task:
         self.root, self.folder = self.run.root, self.run.folder / name
         self.upstream = {task: self.run.folder / task for item in upstream or () for task in self.run.matching(item)}
         by_hand = BUILDING not in os.environ
-        if not (any(self.run.root.glob(f"notebooks/{name}.ipynb")) if by_hand else self._building()):
+        if not ((self.root / "notebooks" / f"{name}.ipynb").is_file() if by_hand else self._building()):
             raise InputError(f"Task({name!r}): give the name of this notebook, as in notebooks/NAME.ipynb")
         if by_hand:
             self._start_by_hand()

@@ -1,0 +1,42 @@
+"""The rules that the real workbook keeps."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from ploomber.spec import DAGSpec
+
+from helpers.workbook.run import REPORT, Run
+
+ROOT = Path(__file__).parents[2]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_pipeline_notebook(path):
+    run, cells = Run("quick", ROOT), nbformat.read(path, 4).cells
+    assert path.stem in run.entries, "add it to pipeline.yaml"
+    assert cells[0].source.startswith("# ")
+    assert not any(cell.get("outputs") or "injected-parameters" in cell.metadata.get("tags", ()) for cell in cells)
+    defaults = run.defaults(path.stem)
+    assert (defaults["profile"], defaults["seed"]) == ("quick", 0) and "upstream" in defaults
+    assert any(re.search(rf'Task\(\s*"{path.stem}",\s*profile,\s*upstream', cell.source) for cell in cells)
+
+
+def test_the_report_reads_every_task():
+    dag = DAGSpec(ROOT / "pipeline.yaml").to_dag()
+    assert set(dag[REPORT].upstream) == set(dag) - {REPORT}
+
+
+def test_only_notebooks_import_the_workbook_and_only_its_build_imports_ploomber():
+    package = ROOT / "src/helpers"
+    for path in package.rglob("*.py"):
+        imports = re.findall(r"(?m)^\s*(?:from|import) .*", path.read_text(encoding="utf-8"))
+        name = path.relative_to(package).as_posix()
+        assert name.startswith("workbook/") or not any("helpers.workbook" in line for line in imports), name
+        assert name == "workbook/build.py" or not any("ploomber" in line for line in imports), name
+
+
+def test_constraints_are_plain_pins():
+    assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in (ROOT / "constraints.txt").read_text().splitlines())
