@@ -7,6 +7,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -16,7 +17,7 @@ import pyarrow.csv
 from helpers.errors import InputError
 from helpers.posts.files import list_folder
 
-Content = pd.DataFrame | str | bytes
+Content: TypeAlias = pd.DataFrame | str | bytes
 
 # What a spreadsheet would run. Apostrophes before it get one more, so that the escape can be undone.
 _FORMULA = r"^'*\s*[=+\-@]|^[\t\r]"
@@ -47,7 +48,7 @@ def write_results(out: Path, files: Mapping[str, Content], *, inputs: Iterable[s
     check_destination(out, files, inputs)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as stage:
-        moves = []
+        moves: list[tuple[Path, Path]] = []
         for number, (name, content) in enumerate(files.items()):
             new, target = Path(stage, f"{number}.new"), out / name
             _write(new, content)

@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,10 +13,19 @@ import pyarrow.csv
 
 from helpers.posts.files import Bytes
 from helpers.posts.table import BROKEN, HEADER_SEARCH, TEXT, Options, Part, Skip, Table, as_text, shape_of
+from helpers.progress import progress
 
 SEPARATORS = ",;\t|"
-OUR_HEADER = b"\xef\xbb\xbfid,time,text,event,story"
+_OUR_START = re.compile(rb'\xef\xbb\xbfid,time,text[\w,]*\n"')  # how a table of posts that we wrote begins
 _LINE = re.compile(rb"([^\r\n]*+)(\r*+\n|\r|\Z)")
+_Read = tuple[int, dict[str, Any], Callable[[np.ndarray], list[tuple[int, str]]]]  # a `Table`'s size, columns, locate
+
+
+class _Layout(NamedTuple):
+    separator: str
+    width: int
+    needed: dict[str, int]
+    first_line: int
 
 
 def read_delimited(name: str, data: Bytes, options: Options) -> Part:
@@ -35,76 +44,87 @@ def read_delimited(name: str, data: Bytes, options: Options) -> Part:
     if lines[at][2] == b"\r":
         data = bytes(data).replace(b"\r", b"\n")
 
-    @cache
-    def rows() -> list[tuple[int, str, list[str] | None]]:
-        return list(_scan(data[start:].decode(), separator, len(names), first_line=at + 2))
-
     part = Part(name, notes=[f"{name}: the header is on line {at + 1}"] if any(texts[:at]) else [])
-    table = _read_sound(pa.py_buffer(data)[start:], separator, len(names), list(needed.values()))
-    if table is not None:
-        size, columns = len(table), {column: table[str(position)] for column, position in needed.items()}
-    else:
-        cells = [cells for _, _, cells in rows() if cells]
-        size, columns = len(cells), {column: [row[position] for row in cells] for column, position in needed.items()}
-        part.skipped = [Skip(name, line, BROKEN, content) for line, content, cells in rows() if not cells]
-    if data[: len(OUR_HEADER)] == OUR_HEADER and "text" in columns:  # undo our own escape for spreadsheets
+    body, layout = pa.py_buffer(data)[start:], _Layout(separator, len(names), needed, first_line=at + 2)
+    size, columns, locate = _read_sound(body, layout) or _read_damaged(body, layout, part)
+    if _OUR_START.match(data) and "text" in columns:  # undo our own escape for spreadsheets
         columns["text"] = pc.replace_substring_regex(as_text(columns["text"]), r"^'('*[=+\-@])", r"\1")
-
-    def locate(positions: np.ndarray) -> list[tuple[int, str]]:
-        sound = [row for row in rows() if row[2]]
-        return [sound[position][:2] for position in positions]
-
     part.tables.append(Table(size, names, columns, locate, shape_of(names)))
     return part
 
 
-def _read_sound(body: pa.Buffer, separator: str, width: int, needed: list[int]) -> pa.Table | None:
-    """The needed columns, or None unless every row has `width` cells and every quote opens or closes a cell.
+def _read_sound(body: pa.Buffer, layout: _Layout) -> _Read | None:
+    """None unless every row has all its cells and every quote opens or closes a cell.
 
     Arrow alone would let a stray quote swallow the rows after it.
     """
     codes = np.frombuffer(body, np.uint8)
     quotes = np.flatnonzero(codes == ord('"'))
-    outside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]).clip(0, len(codes) - 1)
-    if len(quotes) % 2 or not np.isin(codes[outside], list(f'"\r\n{separator}'.encode())).all():
+    beside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]).clip(0, len(codes) - 1)
+    if len(quotes) % 2 or not np.isin(codes[beside], list(f'"\r\n{layout.separator}'.encode())).all():
         return None
-    names = [str(position) for position in range(width)]
+    if layout.separator == "\t" and (np.searchsorted(quotes, np.flatnonzero(codes == ord("\t"))) % 2).any():
+        return None
+    names = [str(position) for position in range(layout.width)]
+    needed = {column: names[position] for column, position in layout.needed.items()}
     try:
-        return pyarrow.csv.read_csv(
+        table = pyarrow.csv.read_csv(
             body,
             pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, TEXT), include_columns=[names[i] for i in needed], check_utf8=False
+                column_types=dict.fromkeys(names, TEXT), include_columns=list(needed.values()), check_utf8=False
             ),
         )
     except pa.ArrowInvalid:
         return None
 
+    def locate(positions: np.ndarray) -> list[tuple[int, str]]:
+        breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
+        bounds = np.concatenate([[-1], breaks[np.searchsorted(quotes, breaks) % 2 == 0], [len(codes)]])
+        rows = np.flatnonzero(np.diff(bounds) > 1)[positions]
+        starts, ends = bounds[rows] + 1, bounds[rows + 1]
+        lines = layout.first_line + np.searchsorted(breaks[codes[breaks] == ord("\n")], starts)
+        return [(line, codes[a:b].tobytes().decode()) for line, a, b in zip(lines, starts, ends, strict=True)]
 
-def _scan(text: str, separator: str, width: int, *, first_line: int) -> Iterator[tuple[int, str, list[str] | None]]:
-    """(line, content, cells) of each row; a broken one has no cells."""
-    between = re.escape(separator)
-    quoted = r'[ ]*+"(?:[^"]++|"")*+"[ ]*+'
-    bare = rf'(?![ ]*+")[^{between}\n]*+'
-    row_pattern = re.compile(
-        rf"(?:{quoted}|{bare})(?:{between}(?:{quoted}|{bare})){{0,{width - 1}}}+{between}*+\r*+(?:\n|\Z)"
-    )
+    return len(table), {column: table[name] for column, name in needed.items()}, locate
+
+
+def _read_damaged(body: pa.Buffer, layout: _Layout, part: Part) -> _Read:
+    places, columns = [], {column: list[str]() for column in layout.needed}
+    for line, content, cells in progress(_scan(str(body, "utf-8"), layout), "Reading"):
+        if cells is None:
+            part.skipped.append(Skip(part.name, line, BROKEN, content))
+            continue
+        places.append((line, content))
+        for column, position in layout.needed.items():
+            columns[column].append(cells[position] if position < len(cells) else "")
+    return len(places), columns, lambda positions: [places[position] for position in positions]
+
+
+def _scan(text: str, layout: _Layout) -> Iterator[tuple[int, str, list[str] | None]]:
+    """(line, content, cells) of each row. A broken one has no cells, and reading goes on with the next line."""
+    separator, between = layout.separator, re.escape(layout.separator)
+    cell = rf'(?:[ ]*+"(?:[^"]++|"")*+"[ ]*+|(?![ ]*+")[^{between}\n]*+)'
+    row_pattern = re.compile(rf"{cell}(?:{between}{cell}){{0,{layout.width - 1}}}+{between}*+\r*+(?:\n|\Z)")
     cell_pattern = re.compile(rf'(?:[ ]*+"((?:[^"]++|"")*+)"[ ]*+|([^{between}]*+)){between}')
-    position, line = 0, first_line
+
+    def unquoted(line: str) -> bool:
+        """Tab-separated files often quote nothing, so on a line with all its tabs a stray quote is text."""
+        return separator == "\t" and line.count("\t") == layout.width - 1
+
+    position, line = 0, layout.first_line
     while position < len(text):
-        match = row_pattern.match(text, position)
-        end = match.end() if match else (text.find("\n", position) + 1 or len(text))
+        end = text.find("\n", position) + 1 or len(text)
         content = text[position:end].rstrip("\r\n")
-        if content:
-            if match and '"' in content:
-                cells = [
-                    inner.replace('""', '"') or other for inner, other in cell_pattern.findall(content + separator)
-                ]
-            else:
-                cells = content.split(separator)
-            # Tab-separated files often quote nothing, so there a stray quote is text.
-            sound = match or (separator == "\t" and len(cells) == width)
-            yield line, content, cells + [""] * (width - len(cells)) if sound else None
+        match = row_pattern.match(text, position)
+        if match and match.end() > end and unquoted(content) and unquoted(match[0].rstrip("\r\n").rpartition("\n")[2]):
+            match = None
+        if match and '"' in content:
+            content, end = match[0].rstrip("\r\n"), match.end()
+            found = cell_pattern.findall(content + separator)
+            yield line, content, [quoted.replace('""', '"') or bare for quoted, bare in found]
+        elif content:
+            yield line, content, content.split(separator) if match or unquoted(content) else None
         line += text.count("\n", position, end)
         position = end

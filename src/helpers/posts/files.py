@@ -1,6 +1,7 @@
 """Paths -> the bytes of each file that may hold posts: folders listed, archives unpacked, text made UTF-8."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -12,11 +13,13 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pyarrow as pa
-import zstandard
+from backports import zstd
 
 from helpers.errors import InputError
 
@@ -27,16 +30,16 @@ ARCHIVE_DEPTH = 3
 IN_MEMORY = 64_000_000  # larger files are mapped, so that the system can page them out
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "gb18030", "cp932")
+_FOREIGN_LINE = re.compile(rb"^[^\n\x80-\xff]*+[\x80-\xff].*+", re.MULTILINE)
+_FOREIGN_RUN = re.compile(rb"[\x80-\xff]+")
 PACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
     # Reddit's dumps are packed with a window of 2 GB.
-    b"\x28\xb5\x2f\xfd": lambda packed: zstandard.ZstdDecompressor(max_window_size=2**31).stream_reader(
-        packed, read_across_frames=True
-    ),
+    b"\x28\xb5\x2f\xfd": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
 }
-DAMAGE = (EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
+DAMAGE = (EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zipfile.BadZipFile, zlib.error, zstd.ZstdError)
 DATA_FILE = re.compile(
     r".*\.(csv|tsv|tab|txt|json|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|parquet|pq|zip|gz|bz2|xz|zst)"
     r"|tweets?(-part\d+)?\.js",
@@ -117,7 +120,7 @@ class Unpacker:
                 yield from self._zip(name, data, optional, depth + 1)
         except InputError:
             raise
-        except (*DAMAGE, zstandard.ZstdError) as error:
+        except DAMAGE as error:
             raise InputError(f"{name}: the archive is damaged, cut off or locked ({error})") from None
 
     def _zip(self, name: str, data: Bytes, optional: bool, depth: int) -> Iterator[Member]:
@@ -158,15 +161,25 @@ class Unpacker:
 
 def as_utf8(data: Bytes) -> tuple[Bytes, str]:
     """The bytes in UTF-8, and the encoding that they had."""
-    offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
-    try:  # Arrow confirms UTF-8 in place at gigabytes a second; UTF-16 without a mark would pass but for its zeros
-        pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)
-        if data[:8].count(0) < 2:
-            return data, "utf-8"
-    except pa.ArrowInvalid:
-        pass
+    wide = data[:8].count(0) >= 2 or data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    if not wide and _is_utf8(data):
+        return data, "utf-8"
     import chardet
 
-    content = bytes(data)
-    encoding = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content))["encoding"] or "utf-8"
-    return content.decode(encoding, errors="replace").encode(), encoding.lower()
+    # The evidence is in the lines that are not ASCII, which in a long export may be few and late.
+    sample = data[:4096] if wide else b"\n".join(line[0] for line in islice(_FOREIGN_LINE.finditer(data), 1000))
+    sound = [_is_utf8(run) for run in _FOREIGN_RUN.findall(sample)[:5000]]
+    if not wide and sum(sound) > 0.75 * len(sound):  # a few characters cut in half must not garble all others
+        sample = sample.decode(errors="ignore").encode()
+    encoding = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    return str(data, encoding, errors="replace").encode(), encoding.lower()
+
+
+def _is_utf8(data: Bytes) -> bool:
+    """Arrow tells in place, at gigabytes a second."""
+    offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
+    try:
+        pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True

@@ -2,6 +2,7 @@
 
 import re
 import string
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,22 +10,33 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from helpers.posts.table import TEXT, flags
+from helpers.posts.table import TEXT, flags, text_bytes
 
 # What a float leaves of a long id: 1.2316E+18, or 5018910000000000.0.
-_RUINED = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d+$|^\d{16,}[.,]0+$"
+_RUINED = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d+$|^\d{13,}000\.0$"
 _BASE62 = {digit: value for value, digit in enumerate(string.digits + string.ascii_lowercase + string.ascii_uppercase)}
 
 
 def clean_ids(ids: pa.Array) -> pa.Array:
     """Ids without the wrapping that guards them in spreadsheets, and missing where they were ruined."""
-    if (
-        pc.ascii_is_alnum(ids).false_count == 0
-        or not pc.match_substring_regex(ids, r"""^['="]|^\d[\d.,eE+]*$""").true_count
-    ):
+    _, codes = text_bytes(ids)
+    if not ((codes < ord("0")) | (codes == ord("="))).any():
         return ids
-    ids = pc.replace_substring_regex(ids, r"""^(?:'|=?")(\d+)['"]?$|^(\d{1,15})\.0$""", r"\1\2")
-    return pc.if_else(pc.match_substring_regex(ids, _RUINED), None, ids)
+    ids = pc.if_else(pc.match_substring_regex(ids, _RUINED), None, ids)
+    return pc.replace_substring_regex(ids, r"""^(?:'|=?")(\d+)['"]?$|^(\d+)\.0$""", r"\1\2")
+
+
+def count_distinct(ids: pa.Array) -> int:
+    """The number of different ids. Sorting a hash of their last 16 bytes proves the usual answer, all, at less cost."""
+    starts, codes = text_bytes(ids)
+    padded = np.concatenate([np.zeros(16, np.uint8), codes])
+    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)  # the 8 bytes from each place on
+    hashes, lengths = np.zeros(len(ids), np.uint64), np.diff(starts)
+    for back in (8, 16):
+        foreign = (8 * (back - lengths).clip(0, 8)).astype(np.uint64)  # bits that belong to the id before
+        hashes = _mix(hashes ^ (words[starts[1:] + 16 - back] >> foreign))
+    hashes.sort()
+    return len(ids) if not ids.null_count and np.diff(hashes).all() else pc.count_distinct(ids).as_py()
 
 
 def weibo_id(bid: str | None) -> str | None:
@@ -44,8 +56,11 @@ def times_in_ids(ids: pa.Array, clock: tuple[int, int, int]) -> pa.Array:
     """The times in microseconds that tweet ids and their like hold; missing for other ids."""
     digits, start, tick = clock
     fits = pc.match_substring_regex(ids, rf"^[1-9]\d{{{digits - 1},17}}$|^[1-8]\d{{18}}$")
-    numbers = pc.if_else(fits, ids, None).cast(pa.int64())
-    return pc.multiply(pc.add(pc.shift_right(numbers, 22), start), tick * 1000)
+    rounded = pc.ends_with(ids, "0" * 11)  # so far that its time would be off by minutes or more
+    numbers = pc.if_else(pc.and_not(fits, rounded), ids, None).cast(pa.int64())
+    times = pc.multiply(pc.add(pc.shift_right(numbers, 22), start), pa.scalar(tick))
+    # An id that tells of a time yet to come was not made this way.
+    return pc.multiply(pc.if_else(pc.less(times, int(time.time() + 86400) * 1000), times, None), 1000)
 
 
 def fingerprints(times: np.ndarray, columns: Sequence[pa.Array]) -> np.ndarray:

@@ -2,7 +2,9 @@
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -10,10 +12,11 @@ import orjson
 
 from helpers.errors import InputError
 from helpers.posts.files import Bytes
-from helpers.posts.records import BATCH, Collector
+from helpers.posts.records import Collector
 from helpers.posts.table import BROKEN, Options, Part
 from helpers.progress import progress
 
+BATCH = 1000  # records decoded at a time; only the needed values outlive their batch
 TOO_DEEP = "JSON nested too deeply"
 MAX_FAULTS = 100  # in a file that is not one record a line, where finding the next record takes a search
 
@@ -31,13 +34,10 @@ def read_json(name: str, data: Bytes, options: Options) -> Part:
     start = _START.match(data).end()  # type: ignore[union-attr]
     ends = [(data[line.start()], line[0].rstrip()[-1]) for line in islice(_FILLED_LINE.finditer(data, start), 50)]
     whole = sum(bytes(pair) in (b"{}", b"[]") for pair in ends)
+    if whole and 2 * whole >= len(ends):
+        return _read_lines(name, data if data.find(b"\n") >= 0 else bytes(data).replace(b"\r", b"\n"), start, options)
     collector = Collector(name, options)
-    if whole and 2 * whole >= len(ends) and ends[0] != tuple(b"[["):
-        if data.find(b"\n") < 0:
-            data = bytes(data).replace(b"\r", b"\n")
-        _read_lines(data, start, collector)
-    else:
-        _read_document(data[start:].decode(), collector)
+    _read_document(data[start:].decode(), collector)
     return collector.part()
 
 
@@ -49,20 +49,29 @@ def _blocks(data: Bytes, start: int, size: int = 1 << 19) -> Iterator[tuple[int,
         start = end
 
 
-def _read_lines(data: Bytes, start: int, collector: Collector) -> None:
-    first = 1
-    for begin, end in progress(list(_blocks(data, start)), "Reading"):
-        lines = data[begin:end].removesuffix(b"\n").split(b"\n")
-        numbers: Any = range(first, first + len(lines))
-        first += len(lines)
+def _read_lines(name: str, data: Bytes, start: int, options: Options) -> Part:
+    blocks, firsts = list(_blocks(data, start)), [1]
+
+    @lru_cache(maxsize=1)
+    def lines_of(block: int) -> list[bytes]:
+        return data[slice(*blocks[block])].removesuffix(b"\n").split(b"\n")
+
+    def source(line: int) -> bytes:
+        block = bisect(firsts, line) - 1
+        return lines_of(block)[line - firsts[block]]
+
+    collector = Collector(name, options, source)
+    for block in progress(range(len(blocks)), "Reading"):
+        lines = lines_of(block)
+        numbers = list(range(firsts[-1], firsts[-1] + len(lines)))
+        firsts.append(numbers[-1] + 1)
         try:
             values = list(map(orjson.loads, lines))
         except orjson.JSONDecodeError:
-            found = [
-                (n, value, line) for n, line in zip(numbers, lines, strict=True) for value in _line(n, line, collector)
-            ]
-            numbers, values, lines = ([item[i] for item in found] for i in range(3))
-        collector.add(values, numbers, lines)
+            found = [(n, value) for n, line in zip(numbers, lines, strict=True) for value in _line(n, line, collector)]
+            numbers, values = [number for number, _ in found], [value for _, value in found]
+        collector.add(values, numbers, [None] * len(values))
+    return collector.part()
 
 
 def _line(number: int, line: bytes, collector: Collector) -> list[Any]:

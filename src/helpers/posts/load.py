@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -26,7 +26,7 @@ from helpers.progress import progress
 
 log = logging.getLogger(__name__)
 
-Sources = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | pd.DataFrame
+Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | pd.DataFrame
 UNREADABLE = (BROKEN, TOO_DEEP, NEITHER, NO_TIME, BAD_TIME)
 NOTES_LOGGED = 20
 
@@ -70,7 +70,10 @@ def load_posts(
         if (fault := lack or _unreadable(part.name, count, skips)) and not (lack and part.optional):
             raise InputError(fault)
         if not count:
-            refusals.append(fault or f"{part.name}: holds no posts" + (f", only: {skips[0].cause}" if skips else ""))
+            refusals.append(
+                fault
+                or f"{part.name}: holds no posts" + (f" (line {skips[0].line}: {skips[0].cause})" if skips else "")
+            )
             notes.append(f"Left out {refusals[-1]}")
         if lack:
             skipped.append(Skip(part.name, 0, "file left out", lack))

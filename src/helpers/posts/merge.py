@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.posts.ids import fingerprints
+from helpers.posts.ids import count_distinct, fingerprints
 from helpers.posts.rows import TIME, Rows
 from helpers.posts.shapes import NAMES
 from helpers.posts.table import TEXT, Skip, as_text, flags
@@ -55,13 +55,13 @@ def merge(tables: Sequence[Rows], skipped: list[Skip], files: dict[str, str], no
     if renamed:
         notes = [
             *notes,
-            f"{renamed:,} posts have the id of a different post; they are kept, with ~ and a code after it",
+            f"Posts that share an id with a different post ({renamed:,}) are kept, with ~ and a code after it",
         ]
 
     order = _order(posts)
     order = order[kept[order]]
     if not np.array_equal(order, np.arange(len(posts))):
-        posts = posts.take(order)
+        posts = posts.combine_chunks().take(order)
     places, positions = np.empty(len(kept), np.int64), np.full(starts[-1], -1)
     places[order] = np.arange(len(order))
     positions[sources] = places[keepers]
@@ -71,11 +71,8 @@ def merge(tables: Sequence[Rows], skipped: list[Skip], files: dict[str, str], no
             f"{cause} ({count:,})" for cause, count in Counter(skip.cause for skip in skipped).most_common()
         )
         notes = [*notes, f"Skipped {len(skipped):,} of {len(posts) + len(skipped):,} rows: {counts}"]
-    types = {"file": TEXT, "line": pa.int64(), "cause": TEXT, "content": TEXT}
-    cells = list(zip(*sorted(skipped), strict=True)) or [()] * len(types)
-    account = pa.table(
-        [as_text(c) if t == TEXT else pa.array(c, t) for c, t in zip(cells, types.values(), strict=True)], list(types)
-    )
+    file, line, cause, content = list(zip(*sorted(skipped), strict=True)) or [()] * 4
+    account = pa.table([as_text(file), pa.array(line, pa.int64()), as_text(cause), as_text(content)], Skip._fields)
     return Reading(posts.to_pandas(), account.to_pandas(), files, notes, sources[order], positions)
 
 
@@ -95,10 +92,9 @@ def _resolve_repeats(posts: pa.Table) -> tuple[pa.Table, np.ndarray, int]:
     of the row kept, and of the post that keeps a shared id, depends on content alone and not on order.
     """
     ids, keepers = as_text(posts["id"]), np.arange(len(posts))
-    coded = ids.dictionary_encode()
-    if len(coded.dictionary) == len(ids):
+    if count_distinct(ids) == len(ids):
         return posts, keepers, 0
-    codes = coded.indices.to_numpy()
+    codes = ids.dictionary_encode().indices.to_numpy()
     shared = np.flatnonzero(np.bincount(codes)[codes] > 1)
     rows = posts.take(shared).to_pandas().set_axis(shared)
     rows = rows.sort_values(list(rows.columns))  # missing values go last, so a row with labels is the one kept

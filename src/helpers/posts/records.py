@@ -1,17 +1,20 @@
 """Decoded JSON values -> tables: pages and wrappers opened, notices set aside, records grouped by shape."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+import reprlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import orjson
 
-from helpers.posts.shapes import ENVELOPES, NAMES, NOTICES, PLAIN, SHAPES, Shape, has_marks, plain
-from helpers.posts.table import BROKEN, Options, Part, Skip, Table, cell_text, dig
+from helpers.posts.shapes import ENVELOPES, NAMES, NOTICES, PLAIN, Shape, plain
+from helpers.posts.table import BROKEN, Options, Part, Skip, Table, cell_text, dig, shape_of
 
-BATCH = 1000  # records decoded at a time; only the needed values outlive their batch
 WRAPPER_DEPTH = 8
 
 
@@ -44,25 +47,27 @@ class _Group:
         self.lines += lines
         self.contents += contents
 
-    def table(self) -> Table:
+    def table(self, show: Callable[[int, Any], str]) -> Table:
         size = len(self.lines)
         columns = {name: values + [None] * (size - len(values)) for name, values in self.columns.items()}
+        lines, contents = self.lines, self.contents
 
         def locate(positions: np.ndarray) -> list[tuple[int, str]]:
-            return [(self.lines[position], _content(self.contents[position])) for position in positions]
+            return [(lines[position], show(lines[position], contents[position])) for position in positions]
 
         return Table(size, list(self.found), columns, locate, self.shape)
 
 
 class Collector:
-    """Gathers batches of decoded values into one `Part`."""
+    """Gathers batches of decoded values into one `Part`. `source` gives back a line of the file from its number."""
 
-    def __init__(self, name: str, options: Options) -> None:
-        self.name = name
+    def __init__(self, name: str, options: Options, source: Callable[[int], bytes] | None = None) -> None:
+        self.name, self.source = name, source
         self.skipped: list[Skip] = []
         self.groups: dict[str, _Group] = {}
         self.text_keys = {plain(key) for key in NAMES["text"] + options.names("text")}
-        self.text_roots = {plain(key).partition(".")[0] for key in options.names("text") if "." in key}
+        self.time_keys = {plain(key) for key in options.names("time")}
+        self.text_roots = {key.partition(".")[0] for key in options.names("text") if "." in key}
         self.paths: dict[str, set[tuple[str, ...]]] = {}  # plain top-level key -> the ways down from it
         for path in options.paths:
             key, *steps = path.split(".")
@@ -70,32 +75,35 @@ class Collector:
             self.paths.setdefault(plain(path), set()).add(())
 
     def skip(self, line: int, cause: str, content: Any) -> None:
-        self.skipped.append(Skip(self.name, line, cause, _content(content)))
+        self.skipped.append(Skip(self.name, line, cause, self._show(line, content)))
 
     def add(self, values: Sequence[Any], lines: Sequence[int], contents: Sequence[Any]) -> None:
-        """Take values with their line numbers, and what to show for each should it be skipped."""
+        """Take values with their line numbers, and what to show for each should it be skipped (None: its line)."""
         if not self._all_posts(values):
             rows = [row for item in zip(values, lines, contents, strict=True) for row in self._open(*item)]
-            values, lines, contents = ([row[i] for row in rows] for i in range(3))
-        keys = {plain(str(key)) for key in set().union(*values)}
-        shapes = [shape for shape in SHAPES if has_marks(shape, keys)]
-        members: dict[int, Sequence[int]] = {0: range(len(values))}
-        if shapes:
-            layouts: dict[frozenset, list[int]] = {}
-            for position, record in enumerate(values):
-                layouts.setdefault(frozenset(record), []).append(position)
-            members = {}
-            for layout, positions in layouts.items():
-                keys = {plain(str(key)) for key in layout}
-                index = next((i for i, shape in enumerate(shapes) if has_marks(shape, keys)), len(shapes))
-                members.setdefault(index, []).extend(positions)  # type: ignore[attr-defined]
-        for index, chosen in members.items():
-            shape = [*shapes, PLAIN][index]
-            picked = (items if len(members) == 1 else [items[i] for i in chosen] for items in (values, lines, contents))
-            self.groups.setdefault(shape.name, _Group(shape)).add(*picked, self.paths)  # type: ignore[call-arg]
+            values, lines, contents = [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]
+        if shape_of(map(str, set().union(*values))) is PLAIN:
+            self._group(PLAIN).add(values, lines, contents, self.paths)
+            return
+        members: dict[str, list[int]] = {}
+        for position, record in enumerate(values):
+            members.setdefault(self._group(_record_shape(frozenset(record))).shape.name, []).append(position)
+        for name, chosen in members.items():
+            picked = [values[i] for i in chosen], [lines[i] for i in chosen], [contents[i] for i in chosen]
+            self.groups[name].add(*picked, self.paths)
 
     def part(self) -> Part:
-        return Part(self.name, [group.table() for group in self.groups.values() if group.lines], self.skipped)
+        tables = [group.table(self._show) for group in self.groups.values() if group.lines]
+        self.groups = {}
+        return Part(self.name, tables, self.skipped)
+
+    def _group(self, shape: Shape) -> _Group:
+        return self.groups.get(shape.name) or self.groups.setdefault(shape.name, _Group(shape))
+
+    def _show(self, line: int, content: Any) -> str:
+        if content is None and self.source:
+            content = self.source(line)
+        return (cell_text(content if isinstance(content, str | bytes) else _dump(content)) or "").strip()
 
     def _all_posts(self, values: Sequence[Any]) -> bool:
         """The usual batch, told at little cost: every record has its text under the same key."""
@@ -105,9 +113,12 @@ class Collector:
         return key is not None and {type(record.get(key)) for record in values} == {str}
 
     def _text_key(self, record: dict) -> Any:
-        return next(
-            (key for key, value in record.items() if isinstance(value, str) and plain(str(key)) in self.text_keys), None
-        )
+        """The key of a post's text. A page may have a title or a message too, but has no time."""
+        pages = any(isinstance(record.get(key), list) for key in ENVELOPES)
+        if pages and self.time_keys.isdisjoint(plain(str(key)) for key in record):
+            return None
+        texts = (key for key, value in record.items() if isinstance(value, str))
+        return next((key for key in texts if plain(str(key)) in self.text_keys), None)
 
     def _open(self, value: Any, line: int, content: Any, depth: int = 0) -> Iterator[tuple[dict, int, Any]]:
         """The records in a value, which may be a record, a wrapper, a page or a list."""
@@ -115,8 +126,8 @@ class Collector:
             self.skip(line, BROKEN, content)
         elif isinstance(value, list):
             for item in value:
-                yield from self._open(item, line, item, depth + 1)
-        elif self._text_key(value) is not None or not self.text_roots.isdisjoint(plain(str(key)) for key in value):
+                yield from self._open(item, line, _dump(item), depth + 1)
+        elif self._text_key(value) is not None or any(root in value for root in self.text_roots):
             yield value, line, content
         elif (inner := self._inside(value)) is not None:
             yield from self._open(inner, line, content, depth + 1)
@@ -139,11 +150,16 @@ class Collector:
         return None
 
 
+@lru_cache(maxsize=1024)
+def _record_shape(keys: frozenset) -> Shape:
+    return shape_of(map(str, keys))
+
+
 def _notice(record: dict) -> str | None:
     for key, path, pattern, cause in NOTICES:
-        if key in record and (value := dig(record, path.split("."))) is not None:
-            if re.fullmatch(pattern, value if isinstance(value, str) else ""):
-                return cause
+        value = dig(record, path.split(".")) if key in record else None
+        if value is not None and re.fullmatch(pattern, value if isinstance(value, str) else ""):
+            return cause
     return None
 
 
@@ -165,17 +181,14 @@ def _with_includes(data: Any, includes: Any) -> list[Any]:
         ]
         return with_author(tweet) | {"referenced_tweets": references}
 
-    return [
-        whole(tweet) if isinstance(tweet, dict) else tweet for tweet in (data if isinstance(data, list) else [data])
-    ]
+    page = data if isinstance(data, list) else [data]
+    return [whole(tweet) if isinstance(tweet, dict) else tweet for tweet in page]
 
 
-def _content(content: Any) -> str:
-    if isinstance(content, str | bytes):
-        return (cell_text(content) or "").strip()
+def _dump(value: Any) -> bytes:
     try:
-        return orjson.dumps(content, default=str).decode()
-    except orjson.JSONEncodeError:
-        import reprlib
-
-        return reprlib.Repr().repr(content)
+        return bytes(memoryview(orjson.dumps(value, default=str)))  # a copy, as orjson's own reserves kilobytes
+    except orjson.JSONEncodeError:  # half an emoji, or nested very deeply
+        with suppress(TypeError, ValueError, RecursionError):
+            return json.dumps(value, default=str).encode()
+        return reprlib.repr(value).encode()

@@ -9,16 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.posts.ids import clean_ids, derived_ids, fingerprints, times_in_ids, weibo_id
+from helpers.posts.ids import clean_ids, count_distinct, derived_ids, fingerprints, times_in_ids, weibo_id
 from helpers.posts.shapes import DELETION, NAMES, plain
 from helpers.posts.table import TEXT, Options, Skip, Table, as_text, flags
-from helpers.posts.texts import blank_to_null, join, tidy, with_originals, without_markup
+from helpers.posts.texts import blank_to_null, join, tidy, with_originals, without_markup, without_stand_ins
 from helpers.posts.times import MISSING, Clock, find_zone
 
 MAX_LENGTH = 100_000  # characters in a post; Reddit allows 40,000
 TIME = pa.timestamp("us", "UTC")
 EMPTY, NO_TEXT, NO_TIME, BAD_TIME = "empty row", "no text", "no time", "unreadable time"
 NEITHER, TOO_LONG = "no text or time", f"text longer than {MAX_LENGTH:,} characters"
+STAND_INS = ("NA", "N/A", "#N/A", "NaN", "nan", "None", "null", "NULL")  # how R and others write a missing id
+_BARE_HOUR = r"(?i)^\d\d?:\d\d[\d:.]* ?([ap]m)?( ?[z+-][\d:]*| [a-z]+)?$"
 
 
 @dataclass
@@ -47,24 +49,25 @@ class _Columns:
         known = self.table.columns
         return [hit for name in names for hit in sorted(known, key=name.__ne__) if plain(hit) == plain(name)]
 
-    def values(self, name: str) -> Any:
-        values = self.table.columns[name]
-        return values if pa.types.is_timestamp(getattr(values, "type", TEXT)) else blank_to_null(as_text(values))
+    def values(self, names: list[str]) -> Any:
+        """Each row's first value in these columns: text, unless one column of timestamps."""
+        columns = [self.table.columns[name] for name in names]
+        if len(names) == 1 and pa.types.is_timestamp(getattr(columns[0], "type", TEXT)):
+            return columns[0]
+        return reduce(pc.coalesce, (blank_to_null(as_text(column)) for column in columns))
 
     def raw(self, role: str) -> Any:
-        """The values of one part, or None if the table has no such column."""
-        paths = [] if role in self.options.columns else self.present(self.table.shape.paths.get(role, "").split())
-        if paths:
-            self.chosen[role] = " or ".join(paths)
-            columns = [self.values(path) for path in paths]
-            return reduce(pc.coalesce, map(as_text, columns)) if len(paths) > 1 else columns[0]
+        """The values of one part, or None if the table has no such column. An empty column gives way to the next."""
+        paths = [] if role in self.options.columns else self.table.shape.paths.get(role, "").split()
         values = None
-        for name in self.present(self.options.names(role) if role in NAMES else []):
-            candidate = self.values(name)
-            if values is None or candidate.null_count < len(candidate):
-                self.chosen[role], values = name, candidate
-            if values.null_count < len(values):
-                break
+        for wanted in [paths, *([name] for name in (self.options.names(role) if role in NAMES else []))]:
+            if names := self.present(wanted):
+                candidate = self.values(names)
+                filled = candidate.null_count < len(candidate)
+                if values is None or filled:
+                    self.chosen[role], values = " or ".join(names), candidate
+                if filled or wanted is paths:
+                    break
         return values
 
     def text(self, role: str) -> pa.Array:
@@ -81,7 +84,7 @@ def read_rows(file: str, table: Table, options: Options) -> Rows:
     for role in ("user", "event", "story"):
         values = columns.text(role)
         if role == "user" and table.shape.deleted:
-            values = pc.if_else(pc.is_in(values, pa.array(table.shape.deleted, TEXT)), None, values)
+            values = without_stand_ins(values, table.shape.deleted)
         if role in columns.chosen and (role != "user" or values.null_count < len(values)):
             posts[role] = values
 
@@ -116,10 +119,12 @@ def _ids(columns: _Columns) -> pa.Array:
         pieces = re.split("[{}]", shape.id_template)
         if all(columns.present([path]) for path in pieces[1::2]):
             columns.chosen["id"] = shape.id_template
-            return join(*(columns.values(columns.present([p])[0]) if i % 2 else p for i, p in enumerate(pieces)))
-    ids = clean_ids(columns.text("id"))
-    if ids.null_count and (bids := columns.raw("base62_id")) is not None:
-        ids = pc.coalesce(ids, pa.array(map(weibo_id, bids.to_pylist()), TEXT))
+            return join(*(columns.values(columns.present([p])) if i % 2 else p for i, p in enumerate(pieces)))
+    ids = clean_ids(without_stand_ins(columns.text("id"), STAND_INS))
+    if (bids := columns.raw("base62_id")) is not None:
+        rounded = pc.ends_with(ids, "0").fill_null(True)  # Excel keeps 15 of a Weibo id's 16 digits
+        restored = pa.array(map(weibo_id, pc.if_else(rounded, bids, None).to_pylist()), TEXT)
+        ids = pc.coalesce(restored, ids)
     return ids
 
 
@@ -129,7 +134,7 @@ def _times(file: str, columns: _Columns, ids: pa.Array, notes: list[str]) -> tup
     values = columns.raw("time")
     if values is None:
         times = times_in_ids(ids, table.shape.id_clock)
-        if "time" in options.columns or 2 * times.null_count > len(ids) - ids.null_count + times.null_count:
+        if "time" in options.columns or 2 * pc.count(times).as_py() <= pc.count(ids).as_py():
             times = pa.nulls(table.size, pa.int64())
         if times.null_count < len(times):
             columns.chosen["time"] = "the time within the id"
@@ -148,41 +153,34 @@ def _times(file: str, columns: _Columns, ids: pa.Array, notes: list[str]) -> tup
 
 
 def _with_date(values: pa.Array, columns: _Columns) -> pa.Array:
-    """Where the times are mostly bare hours, they with the dates of another column."""
+    """The times, completed from a column of dates where they are mostly bare hours."""
     sample = values.drop_null()[:100]
-    if 2 * pc.match_substring_regex(
-        sample, r"(?i)^\d\d?:\d\d[\d:.]* ?([ap]m)?( ?[z+-][\d:]*| [a-z]+)?$"
-    ).true_count <= len(sample):
+    others = [name for name in columns.present(["date", *NAMES["time"]]) if name != columns.chosen["time"]]
+    if not others or 2 * pc.match_substring_regex(sample, _BARE_HOUR).true_count <= len(sample):
         return values
-    for name in columns.present(["date", *NAMES["time"]]):
-        if name != columns.chosen["time"]:
-            columns.chosen["time"] = f"{name} and {columns.chosen['time']}"
-            return join(pc.replace_substring_regex(as_text(columns.values(name)), r"[ T]\d\d?:\d\d.*", ""), " ", values)
-    return values
+    columns.chosen["time"] = f"{others[0]} and {columns.chosen['time']}"
+    dates = pc.replace_substring_regex(as_text(columns.values(others[:1])), r"[ T]\d\d?:\d\d.*", "")
+    return join(dates, " ", values)
 
 
 def _texts(columns: _Columns) -> tuple[pa.Array, np.ndarray]:
     """Each row's text, and whether it only says that the post was deleted."""
     shape = columns.table.shape
-    texts = without_markup(columns.text("text"), shape.markup)
-    deleted = np.zeros(len(texts), bool)
-    if shape.deleted:
-        deleted = flags(pc.is_in(texts, pa.array(shape.deleted, TEXT)))
-        texts = pc.if_else(deleted, None, texts)
+    given = without_markup(columns.text("text"), shape.markup)
+    texts = without_stand_ins(given, shape.deleted) if shape.deleted else given
     if "text" not in columns.options.columns:
         if (originals := columns.raw("original")) is not None:
-            texts = with_originals(
-                texts, without_markup(as_text(originals), shape.markup), columns.text("original_user")
-            )
+            originals = without_markup(without_stand_ins(as_text(originals), STAND_INS), shape.markup)
+            texts = with_originals(texts, originals, without_stand_ins(columns.text("original_user"), STAND_INS))
         if (titles := columns.raw("title")) is not None and columns.chosen["title"] != columns.chosen.get("text"):
             texts = pc.coalesce(join(as_text(titles), "\n", texts), texts, as_text(titles))
-    return tidy(texts), deleted & flags(texts.is_null())
+    return tidy(texts), flags(given.is_valid()) & flags(texts.is_null())
 
 
 def _complete_ids(posts: pa.Table, columns: _Columns, notes: list[str]) -> pa.Table:
     """Derive the ids that are missing, or all of them where the column turns out not to identify posts."""
     ids = as_text(posts["id"])
-    given, distinct = len(ids) - ids.null_count, pc.count_distinct(ids).as_py()
+    given, distinct = len(ids) - ids.null_count, count_distinct(ids)
     if not ids.null_count and 2 * distinct >= given:
         return posts
     content = [as_text(posts[name]) for name in ("text", "user") if name in posts.column_names]
@@ -195,7 +193,6 @@ def _complete_ids(posts: pa.Table, columns: _Columns, notes: list[str]) -> pa.Ta
         return posts
     labels = [as_text(posts[name]).filter(missing) for name in ("event", "story") if name in posts.column_names]
     derived = derived_ids(hashes[missing], ties=fingerprints(hashes[missing], labels) if labels else None)
-    notes.append(f"{len(derived):,} missing or rounded ids are derived from the posts' content")
-    return posts.set_column(
-        0, "id", derived if missing.all() else pc.replace_with_mask(ids, pa.array(missing), derived)
-    )
+    notes.append(f"missing or rounded ids ({len(derived):,}) are derived from the posts' content")
+    ids = derived if missing.all() else pc.replace_with_mask(ids, pa.array(missing), derived)
+    return posts.set_column(0, "id", ids)

@@ -8,18 +8,19 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 # The usual names of each column of the posts table, best first.
-NAMES = {
-    "id": "id_str tweet_id status_id id post_id message_id comment_id mid _id".split(),
-    "time": """time created_at created_utc timestamp datetime date_time timestamp_ms timestamp_utc created_time created
+_NAMES = {
+    "id": "id_str tweet_id status_id id post_id message_id comment_id mid",
+    "time": """created_at created_utc time timestamp datetime timestamp_ms timestamp_utc created_time created
         created_date date_created tweet_created_at tweet_created tweet_time tweet_date post_time post_date posted_at
-        posted published_at published publish_time publish_date date 发布时间 时间""".split(),
+        posted published_at published publish_time publish_date date 发布时间 时间""",
     "text": """full_text text tweet_text tweet raw_content content tweet_content post_text body message post comment
-        caption title headline 微博正文 正文 内容""".split(),
+        caption title headline 微博正文 正文 内容""",
     "user": """user screen_name username user.screen_name user.username user.name user_screen_name author
-        author.username author.handle author.name handle from_user account user_id author_id 用户昵称""".split(),
-    "event": ["event"],
-    "story": ["story"],
+        author.username author.handle author.name handle from_user account user_id author_id 用户昵称""",
+    "event": "event",
+    "story": "story",
 }
+NAMES = {role: names.split() for role, names in _NAMES.items()}
 
 
 @dataclass(frozen=True)

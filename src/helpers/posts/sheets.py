@@ -2,7 +2,10 @@
 
 import csv
 import io
+import re
+import zipfile
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,9 +13,11 @@ import pandas as pd
 import pyarrow as pa
 
 from helpers.errors import InputError
-from helpers.posts.files import Bytes, stream
+from helpers.posts.files import DAMAGE, Bytes, stream
 from helpers.posts.shapes import plain
 from helpers.posts.table import HEADER_SEARCH, Options, Part, Table, cell_text, dig, shape_of
+
+MAX_CELLS = 200_000_000
 
 
 def _row_text(cells: Iterable[Any]) -> str:
@@ -26,14 +31,32 @@ def read_workbook(name: str, data: Bytes, options: Options) -> Iterator[Part]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
+        _check_extent(name, data)
         book = CalamineWorkbook.from_filelike(stream(data))
-        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names}
-    except CalamineError as error:
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in book.sheet_names
+        }
+    except InputError:
+        raise
+    except (CalamineError, *DAMAGE) as error:
         raise InputError(f"{name}: the workbook is damaged or locked ({error})") from None
     sheets = {title: rows for title, rows in sheets.items() if rows}
     for title, rows in sheets.items():
         label = f"{name}[{title}]" if len(sheets) > 1 else name
         yield Part(label, [_sheet(label, rows, options)], optional=len(sheets) > 1)
+
+
+def _check_extent(name: str, data: Bytes) -> None:
+    """A sheet is held as a rectangle, so one stray cell in a far corner would exhaust memory."""
+    if data[:2] != b"PK":
+        return
+    archive = zipfile.ZipFile(stream(data))
+    for entry in archive.namelist():
+        if entry.startswith("xl/worksheets/sheet"):
+            corner = re.search(rb'<dimension ref="\w+:(([A-Z]{1,3})(\d{1,9}))"', archive.open(entry).read(4096))
+            if corner and int(corner[3]) * reduce(lambda total, code: 26 * total + code - 64, corner[2], 0) > MAX_CELLS:
+                raise InputError(f"{name}: a sheet reaches cell {corner[1].decode()}, past {MAX_CELLS:,} cells")
 
 
 def _sheet(name: str, rows: list[list[Any]], options: Options) -> Table:
@@ -84,4 +107,5 @@ def read_frame(name: str, frame: pd.DataFrame, options: Options) -> Part:
 
 def _values(series: pd.Series) -> Any:
     # Arrow would turn a mix of Python objects into one type, and lose the digits of a long id or a time's zone.
-    return series.tolist() if series.dtype in (object, "category") else pa.array(series)
+    typed = series.dtype.kind in "iufM" or pd.api.types.is_string_dtype(series.dtype)
+    return pa.array(series) if typed and series.dtype != object else series.tolist()

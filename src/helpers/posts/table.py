@@ -82,9 +82,9 @@ class Options:
         """Position of the header among a file's first rows: the first row that names the most columns."""
         roles = [set(map(plain, self.names(role))) for role in NAMES]
         cells = [{plain(cell) for cell in row if len(cell) < 200} - {""} for row in rows]
-        scores = [(sum(not role.isdisjoint(row) for role in roles), bool(row)) for row in cells]
-        if max(scores)[0] == 0:  # the widest row, so that the error lists the real names and not a title
-            return max(range(len(rows)), key=lambda row: min(len(cells[row]), 2))
+        scores = [sum(not role.isdisjoint(row) for role in roles) for row in cells]
+        if not any(scores):  # then the first row of several cells, so that the error lists names and not a title
+            scores = [min(len(row), 2) for row in cells]
         return scores.index(max(scores))
 
 
@@ -135,6 +135,13 @@ def as_text(values: Any) -> pa.Array:
         return pa.array(values, TEXT)
     except (pa.ArrowException, UnicodeError):
         return pa.array(map(cell_text, values), TEXT, size=len(values))
+
+
+def text_bytes(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """An array of text as NumPy sees it: (n + 1,) places where the values start, and their bytes end to end."""
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    return starts - starts[0], np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
 
 
 def flags(mask: pa.Array) -> np.ndarray:

@@ -2,16 +2,17 @@
 
 import html
 import re
+from collections.abc import Sequence
 from html.entities import html5
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.posts.table import TEXT, flags, patch
+from helpers.posts.table import TEXT, flags, patch, text_bytes
 
 # Exports escape twice, hence the repeated "amp;". The semicolon is required, or a link's "&copy=1" would change.
-_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
+_ENTITY = re.compile(r"&(?:amp;|#38;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 _RETWEET = r"^RT @(?P<user>\w+): "
 
 
@@ -20,6 +21,12 @@ def blank_to_null(values: pa.Array) -> pa.Array:
     values = pc.utf8_trim_whitespace(values)
     empty = pc.equal(pc.binary_length(values), 0)
     return pc.if_else(empty, None, values) if empty.true_count else values
+
+
+def without_stand_ins(values: pa.Array, stand_ins: Sequence[str]) -> pa.Array:
+    """Missing where a value only says that there is none."""
+    hits = pc.is_in(values, pa.array(stand_ins, TEXT))
+    return pc.if_else(hits, None, values) if hits.true_count else values
 
 
 def join(*parts: pa.Array | str) -> pa.Array:
@@ -49,11 +56,9 @@ def with_originals(texts: pa.Array, originals: pa.Array, users: pa.Array) -> pa.
 
 def tidy(texts: pa.Array) -> pa.Array:
     """HTML entities decoded, and every line break a line feed. Tidying twice changes nothing more."""
-    _, offsets, data = texts.buffers()
-    starts = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    codes = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
+    starts, codes = text_bytes(texts)
     # One pass over the bytes finds the few texts worth a look, several times faster than a pattern over all texts.
-    hits = np.flatnonzero((codes == ord(";")) | (codes == ord("\r")) | (codes == 0)) + starts[0]
+    hits = np.flatnonzero((codes == ord(";")) | (codes == ord("\r")) | (codes == 0))
     suspects = np.unique(np.searchsorted(starts, hits, side="right") - 1)
     mask = np.zeros(len(texts), bool)
     mask[suspects] = flags(pc.match_substring_regex(texts.take(suspects), r"&#?\w+;|[\r\x00]"))

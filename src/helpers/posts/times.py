@@ -37,16 +37,33 @@ _RESPELLINGS = (
     (r"[\s\x{a0}\x{202f}]+", " "),
     (r"^'| \([\w ]+\)$|\[[\w/]+\]$", ""),
     (r"^(\d{4}) ?[年./] ?(\d\d?) ?[月./] ?(\d\d?)日? ?", r"\1-\2-\3 "),
+    (r"^(\d\d?)(\pL{3})(\d{4})", r"\1 \2 \3"),
     (r"(?:GMT|UTC) ?([+-]\d)", r"\1"),  # dateutil takes GMT+2 to lie west of Greenwich
+    (r"([+-]\d\d:?\d\d) [A-Z]{3,5}$", r"\1"),
     (r"(:\d\d),(\d{1,9}\b)", r"\1.\2"),
-    *((rf" ?\b({names})\b", f" {offset}") for names, offset in _OFFSETS.items()),
+    *((rf"(?i) ?\b({names})\b", f" {offset}") for names, offset in _OFFSETS.items()),
 )
+# A 12-hour time as the morning's time on a 24-hour clock, which pandas reads fifty times faster.
+_MORNINGS = (
+    (r"(?i)([^:]|^)\b12(:\d\d[\d:.]*) ?[ap]\.?m\b\.?", r"\100\2"),
+    (r"(?i)(:\d\d[\d:.]*) ?[ap]\.?m\b\.?", r"\1"),
+)
+# From the fastest to the most forgiving, each tried on what the others left.
+_LAYOUTS = ("ISO8601", TWITTER, "%a, %d %b %Y %H:%M:%S %z", "%B %d, %Y %H:%M:%S", "%b %d, %Y %H:%M:%S", "mixed")
 _NUMBER = r"^\d{1,19}([.,]\d+)?([eE]\+?\d\d?)?$"
 _COMPACT = r"^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d([0-2]\d[0-5]\d([0-5]\d)?)?$"
-_YEAR_LAST = r"^(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)(?:[./-] ?(?P<long>\d{4})|[./](?P<short>\d\d))\b,?(?P<rest>.*)"
-_FULL_DATE = r"(1[7-9]|2[01])\d\d[-/ ]?\w+[-/ ]?\d|(\d.*[A-Za-z]{3}|[A-Za-z]{3}.*\d).*\b(1[7-9]|2[01])\d\d|^\d\d?-[A-Za-z]{3}-\d\d"
+_YEAR_LAST = (
+    r"^(?P<before>|.*[ ,])(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)"
+    r"(?:[./-] ?(?P<long>\d{4})|[./](?P<short>\d\d))\b,?(?P<after>.*)"
+)
+# A year, a month and a day. Given less, or an impossible month, pandas would guess.
+_FULL_DATE = (
+    r"(^|[ ,])[12]\d{3}(-(0?[1-9]|1[0-2])-\d|(0[1-9]|1[0-2])\d\d|[- ]\pL{3,9}[- ]\d)"
+    r"|(\b\d\d?(\pL\pL)?\.?[-/ ]?(of )?\pL{3}|\pL{3}\.?[-/ ]\d\d?(\pL\pL)?\b).*[-/ ,][12]\d{3}\b"
+    r"|^\d\d?-\pL{3}-\d\d\b"
+)
 _ZONED = r"(?i)(:\d\d|T\d{4,6})(\.\d+)?( ?[ap]m)? ?(Z\b|[+-]\d)"
-_ABBREVIATION = r" (?P<zone>[A-Z]{1,3}[SD]?T)( \d{4})?$"
+_ABBREVIATION = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) [A-Z]{1,4}T\b"
 
 
 def find_zone(name: str | tzinfo) -> tzinfo:
@@ -119,59 +136,65 @@ class Clock:
         micros = numbers * np.select([numbers < 1e11, numbers < 1e14, numbers < 1e17], [1e6, 1e3, 1], 1e-3)
         # Beside real times, a small number is a stand-in or a stray count rather than a day in 1970.
         least = 0 if alone and numbers.max() < 1e8 else 1e14
+        if not least:
+            self.notes.append("times are small numbers, taken as seconds from the start of 1970")
         return np.where(
             (micros >= least) & (micros < LATEST), np.rint(micros.clip(0, LATEST)).astype(np.int64), MISSING
         )
 
     def _dates(self, given: pa.Array) -> np.ndarray:
-        texts = self._year_first(given)
+        texts = given
         for pattern, meaning in _RESPELLINGS:
             texts = pc.replace_substring_regex(texts, pattern, meaning)
-        unknown = pc.match_substring_regex(texts, r":\d\d.*" + _ABBREVIATION)
+        texts = self._year_first(texts, given)
+        unknown = pc.match_substring_regex(texts, _ABBREVIATION)
         if unknown.true_count and self.zone is None:
             value = given.filter(unknown)[0].as_py()
             raise InputError(f"{self.place(value)}: the zone of {value!r} is unclear; name it with --timezone")
-        texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, _ABBREVIATION, r"\2"))
-        # pandas would complete "16:20" or "June 18" from today's date.
+        texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, _ABBREVIATION, r"\1"))
+        afternoon = flags(pc.match_substring_regex(texts, r"(?i)([^:]|^)\b(0?\d|1[0-2]):[\d:.]+ ?p\.?m\b"))
+        for pattern, meaning in _MORNINGS:
+            texts = pc.replace_substring_regex(texts, pattern, meaning)
         dated = flags(pc.match_substring_regex(texts, _FULL_DATE)) & flags(pc.less(pc.binary_length(texts), 80))
         zoned = flags(pc.match_substring_regex(texts, _ZONED))
         times = np.full(len(texts), MISSING)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            for layout in ("ISO8601", None, "mixed"):  # from the fastest to the most forgiving, each on what is left
+            for layout in _LAYOUTS:
                 for group in (zoned, ~zoned):
                     if (left := dated & group & (times == MISSING)).any():
                         parsed = pd.to_datetime(
                             texts.filter(left).to_pylist(), format=layout, utc=True, errors="coerce"
                         )
                         times[left] = parsed.as_unit("us").asi8
+        times[afternoon & (times != MISSING)] += 12 * 3600 * 10**6
         times[~zoned] = self._localize(times[~zoned])
         return times
 
-    def _year_first(self, texts: pa.Array) -> pa.Array:
+    def _year_first(self, texts: pa.Array, given: pa.Array) -> pa.Array:
         """Dates like 18/06/2014 as 2014-06-18, with the order of day and month settled by the whole column."""
         parts = pc.extract_regex(texts, _YEAR_LAST)
         if parts.null_count == len(texts):
             return texts
-        first, second, long, short, rest = parts.flatten()
+        before, first, second, long, short, after = parts.flatten()
         a, b = (part.cast(pa.int64()).fill_null(0).to_numpy() for part in (first, second))
         days, months = (a > 12) & (a <= 31) & (b <= 12), (b > 12) & (b <= 31) & (a <= 12)
         dayfirst = bool(days.any()) if self.dayfirst is None else self.dayfirst
         doubtful = (a != b) & (a <= 12) & (b <= 12)
         if self.dayfirst is None and days.any() and months.any():
-            one, other = (texts.filter(mask)[0].as_py() for mask in (days, months))
+            one, other = (given.filter(mask)[0].as_py() for mask in (days, months))
             raise InputError(f"{self.place(other)}: {other!r} has the month first, but {one!r} has the day first")
         if self.dayfirst is None and not (days | months).any() and doubtful.any():
-            value = texts.filter(doubtful)[0].as_py()
+            value = given.filter(doubtful)[0].as_py()
             raise InputError(
                 f"{self.place(value)}: no date in the column tells whether {value!r} has the day or the month first; "
                 "say which with --day-first or --month-first (in Python, dayfirst=True or False)"
             )
         self.notes.append(f"dates have the {'day' if dayfirst else 'month'} first")
         day, month = (pc.utf8_lpad(part, 2, "0") for part in ((first, second) if dayfirst else (second, first)))
-        year = pc.if_else(pc.equal(long, ""), join("20", short), long)
-        possible = (b if dayfirst else a) <= 12  # else pandas would quietly swap the two
-        return pc.if_else(parts.is_valid(), pc.if_else(possible, join(year, "-", month, "-", day, rest), None), texts)
+        short = pc.if_else(pc.less(short, "70"), join("20", short), join("19", short))
+        year = pc.if_else(pc.equal(long, ""), short, long)
+        return pc.coalesce(join(before, year, "-", month, "-", day, after), texts)
 
     def _localize(self, times: np.ndarray) -> np.ndarray:
         """Wall-clock times -> UTC."""
