@@ -1,0 +1,74 @@
+"""Average linkage on the cosines of all-MiniLM-L6-v2 sentence vectors. It needs the extra `transformers`."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from importlib.util import find_spec
+from time import process_time
+from uuid import uuid4
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from helpers.baselines.corpus import Corpus
+from helpers.baselines.detection.method import Method, steps
+from helpers.datasets.files import cache_folder
+from helpers.errors import InputError
+
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+LIMIT = 16_000  # SciPy holds the distances of all pairs twice: 2 GB at this size
+_BLOCK = 512
+
+
+def installed() -> bool:
+    return find_spec("sentence_transformers") is not None
+
+
+def sentence_vectors(texts: Sequence[str], *, model: str = MODEL) -> tuple[np.ndarray, float]:
+    """Texts x dimensions in rows of length 1, and the CPU seconds that encoding took, the model's loading aside.
+
+    Both are kept in the cache folder under the model and the texts alone, so they outlive any change to the code.
+    """
+    key = hashlib.sha256(json.dumps([model, list(texts)]).encode()).hexdigest()
+    path = cache_folder() / "sentence-vectors-1" / f"{key}.npz"
+    if not path.exists():
+        vectors, seconds = _encode(list(texts), model)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f"{uuid4().hex}.part.npz")  # an interrupted write must not look like a result
+        np.savez(partial, vectors=vectors, seconds=seconds)
+        partial.replace(path)
+    with np.load(path) as stored:
+        return stored["vectors"], float(stored["seconds"])
+
+
+def _encode(texts: list[str], model: str) -> tuple[np.ndarray, float]:
+    if not installed():
+        raise InputError(f"{model} needs sentence-transformers: pip install -e '.[transformers]'")
+    from sentence_transformers import SentenceTransformer
+
+    encoder = SentenceTransformer(model, device="cpu")
+    began = process_time()
+    vectors = encoder.encode(texts, normalize_embeddings=True, show_progress_bar=len(texts) > 1000)
+    return np.asarray(vectors), process_time() - began
+
+
+def average_linkage(corpus: Corpus, *, threshold: float) -> np.ndarray:
+    """Merge the two groups with the highest mean cosine, for as long as that reaches `threshold`."""
+    return fcluster(corpus.once(_dendrogram), 1 - threshold, "distance") if len(corpus) > 1 else np.zeros(len(corpus))
+
+
+def _dendrogram(corpus: Corpus) -> np.ndarray:
+    began = process_time()
+    vectors, seconds = sentence_vectors(corpus.posts["text"].tolist())
+    corpus.saved_seconds += seconds - (process_time() - began)
+
+    size, filled = len(vectors), 0
+    distances = np.empty(size * (size - 1) // 2)  # by matrix products, which are many times faster than `pdist`
+    for start in range(0, size, _BLOCK):
+        for row, cosines in enumerate(vectors[start : start + _BLOCK] @ vectors[start:].T, 1):
+            distances[filled : filled + len(cosines) - row] = np.maximum(1 - cosines[row:], 0)
+            filled += len(cosines) - row
+    return linkage(distances, "average")
+
+
+MINILM = Method("MiniLM average linkage", average_linkage, {"threshold": steps(0.1, 0.9, 0.02)}, limit=LIMIT)

@@ -1,0 +1,30 @@
+"""eventbook's detector in the baselines' interface, so that one harness times and scores them all."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from helpers.baselines.corpus import Corpus
+from helpers.baselines.detection.method import Method
+from helpers.events.detector import EventDetector
+
+
+def detector_method(name: str, **parameters: Any) -> Method:
+    """`EventDetector(**parameters)`. Its settings come from its model, so there is nothing left to tune."""
+    fit = partial(_fit, **parameters)
+    paper = EventDetector(**parameters).chosen_model().method == "paper"
+    return Method(name, partial(_events, fit), link=partial(_stories, fit), seeded=paper)
+
+
+def _fit(corpus: Corpus, **parameters: Any) -> tuple[np.ndarray, np.ndarray]:
+    detector = EventDetector(seed=corpus.seed, **parameters).fit(corpus.posts)
+    return detector.labels_, detector.story_labels_
+
+
+def _events(fit: partial[tuple[np.ndarray, np.ndarray]], corpus: Corpus) -> np.ndarray:
+    return corpus.once(fit)[0]
+
+
+def _stories(fit: partial[tuple[np.ndarray, np.ndarray]], corpus: Corpus, events: np.ndarray) -> np.ndarray:
+    return corpus.once(fit)[1]
