@@ -12,6 +12,7 @@ dependencies:
   - numpy
   - pandas
   - papermill
+  - pyarrow  # pip's would load the system's C++ library, which can be too old for conda's packages
   - pytorch-cpu=2.13
   - pytorch_geometric
   - scikit-learn
