@@ -13,6 +13,14 @@ from helpers.text.keywords import keyword_stems
 from helpers.text.tokens import HASHTAG
 
 _OPENING = 6  # keywords by which copies are known: a retweet may be cut off, and spam varies its tail
+# Words that rise with any news and tell none of it. They go by spelling: "finally" and "final" share a stem.
+_CHATTER = """
+absolutely actually amazing awesome bad beautiful believe best better brilliant came come comes coming crap crazy damn
+definitely dude feel finally fuck fucking go god goes going good gosh great guy guys happy hate hell hey holy hope
+incredible know like literally look looking looks love made make makes making man maybe need needs never nice omfg one
+please pretty right said say says see seen seriously shit sure thank thanks thing things think three totally two
+unbelievable want wants way well went whoa woo wow wtf yay yes
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +35,7 @@ class Mentions:
     copy_keys: np.ndarray  # (texts,)
     retweet: np.ndarray  # (texts,)
     word_keys: np.ndarray  # (words,)
-    slight: np.ndarray  # (words,) a number or an abbreviation
+    slight: np.ndarray  # (mentions,) a number, an abbreviation or chatter
     hashtag: np.ndarray  # (mentions,)
     forename: np.ndarray  # (mentions,) capitalised, and so is the next word
     spelling: np.ndarray  # (mentions,) index into `spellings`
@@ -36,8 +44,7 @@ class Mentions:
 
 def read_mentions(texts: pd.Series | Sequence[str]) -> Mentions:
     numbers, tokens = distinct_texts(texts)
-    stems = keyword_stems(tokens)
-    bags = bag(tokens, stems)
+    bags = bag(tokens, keyword_stems(tokens))
     forms, rows = tokens.ids[bags.places], owners(bags.indptr)
 
     word_keys = pd.util.hash_array(bags.names, categorize=False)
@@ -48,13 +55,14 @@ def read_mentions(texts: pd.Series | Sequence[str]) -> Mentions:
     forename = np.zeros(len(forms), bool)
     forename[:-1] = capital[:-1] & capital[1:] & (np.diff(bags.places) == 1) & (np.diff(rows) == 0)
     codes, spellings = pd.factorize(pd.array(tokens.words, dtype="str"), sort=True)
+    slight = ~matches(spellings, rf"^\PN..|{EAST_ASIAN_WORD}") | spellings.isin(_CHATTER.split())
     return Mentions(
         bags=bags,
         texts=numbers,
         copy_keys=np.diff(sums[bags.indptr]),
         retweet=is_retweet(tokens),
         word_keys=word_keys,
-        slight=~matches(bags.names, rf"^\PN..|{EAST_ASIAN_WORD}"),
+        slight=slight[codes[forms]],
         hashtag=tokens.kinds[forms] == HASHTAG,
         forename=forename,
         spelling=codes[forms],

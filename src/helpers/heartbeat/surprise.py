@@ -25,16 +25,16 @@ class Settings:
     """The default's constants. docs/trends.md gives the equations, and how they were chosen."""
 
     half_life: float = 20  # of the background, in slots that have posts
-    carry: float = 0.5  # share of the last slot's use of a word that is expected to go on
+    carry: float = 0.35  # share of the last slot's use of a word that is expected to go on
     prior: float = 0.3  # mentions expected of any word
     retweet: float = 0.1  # weight of a retweet
     position: float = 0.5  # a post's k-th keyword weighs k ** -position
     hashtag: float = 0.3  # weight of a mention as a hashtag, which labels more than it tells
-    slight: float = 0.2  # factor on the score of a number or an abbreviation
+    slight: float = 0.2  # factor on the score of a number, an abbreviation or chatter
     forename: float = 0.3  # factor on the score of a word that only ever leads into a name
-    cohesion: float = 1.0  # bonus for sharing posts with other rising words
+    cohesion: float = 2.0  # bonus for sharing posts with other rising words
     floor: float = 10.0  # lowest threshold, in nats
-    contrast: float = 2.0  # lowest threshold, in medians of the recent heartbeats
+    contrast: float = 2.5  # lowest threshold, in medians of the recent heartbeats
     memory: int = 40_000  # most words remembered, and most copies
 
     def __post_init__(self) -> None:
@@ -67,7 +67,7 @@ class Tracker:
         self.words = Memory.empty(4)  # posts and mentions: of the background, and of the last slot
         self.copies = Memory.empty(1)
         self.totals = np.zeros(4)  # the background's posts, its traffic, its slots; the last slot's posts
-        self.recent = np.empty(0)
+        self.recent = np.zeros(3)  # a calm start, so that one early event does not set the threshold
 
     def advance(self, mentions: Mentions, posts: slice = slice(None), *, top: int = 20) -> Beat:
         """Score the next slot, which is these of the posts, and remember it. A slot with no keyword changes nothing."""
@@ -89,8 +89,8 @@ class Tracker:
         past = self.words.recall(mentions.word_keys[ids])
         heartbeat = self._heartbeat(counts[0], n, past[0], past[2])
         scores = self._rise(counts[1], n, past[1], past[3])
-        scores *= np.where(mentions.slight[ids], s.slight, 1)
-        scores *= 1 - (1 - s.forename) * np.bincount(word, prominence * mentions.forename[at]) / counts[1]
+        telling = np.where(mentions.slight[at], s.slight, np.where(mentions.forename[at], s.forename, 1))
+        scores *= np.bincount(word, prominence * telling) / counts[1]
         # A word's company: the other words' scores in a post with it, on average. It takes no graph of pairs.
         company = np.bincount(word, (weights * np.bincount(text, scores[word]))[text]) / counts[0] - scores
         scores *= 1 + s.cohesion * company / max(scores.max(), _TINY)
@@ -104,9 +104,7 @@ class Tracker:
     @property
     def threshold(self) -> float:
         """The heartbeat that the next slot needs. In a busy stream something is always significant, so it adapts."""
-        return max(
-            self.settings.floor, self.settings.contrast * float(np.median(self.recent)) if len(self.recent) else 0
-        )
+        return max(self.settings.floor, self.settings.contrast * float(np.median(self.recent)))
 
     def to_bytes(self) -> bytes:
         """The state, for `from_bytes`. The settings are not part of it."""
@@ -141,7 +139,8 @@ class Tracker:
         size, _, _, last_n = self.totals
         if not size:
             return 0.0
-        before = np.maximum(usual, self.settings.carry * last / max(last_n, n) * size)
+        # Beating the last slot too flags a burst as it grows, and not for as long as it lasts.
+        before = np.maximum(usual, last / max(last_n, n) * size)
         rose = posts * size > before * n
         posts, before = posts[rose], before[rose] + _TINY
         rate = (posts + before) / (n + size)

@@ -1,0 +1,28 @@
+"""Exemplar-based topic detection (Elbagoury et al. 2015)."""
+
+import numpy as np
+
+from helpers.baselines.topics.base import MOST_TOPICS, Topics, Window, tf_idf
+
+
+def exemplar(window: Window, seed: int, *, epsilon: float = 0.1, sample: int = 1000) -> Topics:
+    """A topic is one post: the one whose cosines with a random `sample` of posts vary most, and so on down.
+
+    Such a post is like some posts and unlike the rest. One with a cosine above `epsilon` to an exemplar is passed
+    over. Departures: that test is against every exemplar so far, where the authors' code looks at the last alone,
+    and the words of a post are ordered by their weight in the posts like it, not by their rarity.
+    """
+    matrix, words = window.now.matrix()
+    vectors = tf_idf(matrix)
+    drawn = np.random.default_rng(seed).permutation(matrix.shape[0])[:sample]
+    cosines = vectors @ vectors[drawn].T
+    variance = (cosines * cosines).mean(axis=1) - cosines.mean(axis=1) ** 2
+    topics: Topics = []
+    while len(topics) < MOST_TOPICS and variance.max() > -np.inf:
+        post, vector = int(variance.argmax()), np.zeros(len(words))
+        span = slice(*vectors.indptr[post : post + 2])
+        vector[vectors.indices[span]] = vectors.data[span]
+        likeness = vectors @ vector
+        topics.append(window.topic(words, (likeness @ vectors) * (vector > 0)))
+        variance[likeness > epsilon] = variance[post] = -np.inf
+    return topics
