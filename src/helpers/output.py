@@ -86,6 +86,7 @@ def _write(path: Path, content: Content) -> None:
         csv.writer(header, lineterminator="\n").writerow(_escape(pa.array(names, pa.string()), _FORMULA).to_pylist())
         file.write(codecs.BOM_UTF8 + header.getvalue().encode())  # without the mark, Excel garbles all but ASCII
         table = pa.table([_cells(name, content.iloc[:, position]) for position, name in enumerate(names)], names)
+        table = table.combine_chunks()  # given an empty chunk, Arrow's writer copies stray memory into the file
         pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False, batch_size=16384))
 
 
