@@ -10,6 +10,7 @@ _PUBLIC = {
     "EventDetector": "helpers.events.detector",
     "InputError": "helpers.errors",
     "TrendDetector": "helpers.heartbeat.detector",
+    "fit_model": "helpers.events.fitting",
     "read_posts": "helpers.posts",
 }
 __all__ = list(_PUBLIC)

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from helpers.arrays import renumber
 from helpers.errors import InputError
 from helpers.events.dbscan import h_dbscan, noise_alone
 from helpers.events.linkage import average_linkage
 from helpers.events.merging import Rule
 from helpers.events.model import Level, Model
-from helpers.events.timing import split_bursts
+from helpers.events.timing import peaks, split_bursts
 from helpers.hin.network import Network
 from helpers.similarity.kies import Kies, kies
-from helpers.similarity.weighted import Background, WeightedKies, weighted_kies
+from helpers.similarity.weighted import Background, Profiles, WeightedKies, weighted_kies
 
 DAY = 86_400.0
 EVENT_HORIZON, STORY_HORIZON = 7 * DAY, 60 * DAY  # the paper's T1 and T2, for which it gives no values
@@ -49,8 +50,27 @@ def find_events(network: Network, model: Model, *, horizon: float = EVENT_HORIZO
         return noise_alone(
             h_dbscan(kies(network, level.weights), level.threshold, min_points=min_points, horizon=horizon)
         )
-    labels = average_linkage(weighted_measure(network, level).profiles(), level.threshold, rule(level, horizon))
-    return split_bursts(labels, network.start)
+    profiles = weighted_measure(network, level).profiles()
+    labels = average_linkage(profiles, level.threshold, rule(level, horizon))
+    if not level.bursts:
+        return labels
+    return join_bursts(split_bursts(labels, network.start), profiles, level.threshold)
+
+
+def join_bursts(labels: np.ndarray, profiles: Profiles, threshold: float) -> np.ndarray:
+    """Join groups that flare up in the same few minutes and are a third as alike as `threshold` asks.
+
+    "Fred scores" and "3-1" share few words, but in one minute of a two-hour stream they are one goal.
+    """
+    peak, size = peaks(labels, profiles.time), np.bincount(labels)
+    flares = np.flatnonzero((size >= 10) & (peak.width < 0.04) & (peak.fall - peak.rise <= 600))
+    if len(flares) < 2:
+        return labels
+    flares = flares[np.argsort(peak.rise[flares], kind="stable")]
+    groups = profiles.pool(labels).take(flares)._replace(start=peak.rise[flares], end=peak.fall[flares])
+    joined = np.arange(len(size))
+    joined[flares] = len(size) + average_linkage(groups, threshold / 3, Rule(horizon=0.0))
+    return renumber(joined[labels])
 
 
 def find_stories(network: Network, events: np.ndarray, model: Model, *, horizon: float = STORY_HORIZON) -> np.ndarray:

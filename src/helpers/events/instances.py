@@ -14,6 +14,7 @@ from helpers.hin.schema import RELATIONS
 from helpers.hin.topics import Topics
 from helpers.text.copies import copy_groups, is_retweet
 from helpers.text.keywords import has_keywords
+from helpers.text.soliciting import is_soliciting
 from helpers.text.tokens import tokenize
 
 
@@ -24,6 +25,7 @@ class Instances:
     network: Network
     rows: np.ndarray  # instance -> the row of its earliest post
     of_post: np.ndarray  # row -> its instance, or -1 for a post without a keyword
+    soliciting: np.ndarray  # instance -> whether it is a giveaway or begs for followers
 
     def spread(self, labels: np.ndarray) -> np.ndarray:
         """Labels of instances -> labels of posts, from 0. A post without a keyword gets a label of its own."""
@@ -67,4 +69,4 @@ def find_instances(
         rows=rows,
         seed=seed,
     )
-    return Instances(network, rows, of_post)
+    return Instances(network, rows, of_post, is_soliciting(posts["text"].iloc[rows]))

@@ -162,7 +162,8 @@ def _merge(
 
     parent, free = np.arange(len(state)).astype(np.int32), len(cells)
     changed, merges = np.zeros(len(state), np.int64), 0
-    seen = np.full((1 << 16, 3), -1, np.int64)  # pairs lately put back, and when: their duplicates can be dropped
+    # Many pairs come to stand for the same two groups. One that was put back since both last changed serves for all.
+    seen = np.full((1 << 16, 4), -1, np.int64)  # the two groups, when, and which pair
     for bucket in range(highest, -1, -1):
         while heads[bucket] >= 0:
             pair = heads[bucket]
@@ -174,12 +175,13 @@ def _merge(
                 a, b = b, a
             if changed[a] or changed[b]:
                 slot = (a * 40503 + b) & (len(seen) - 1)
-                if seen[slot, 0] == a and seen[slot, 1] == b and seen[slot, 2] >= max(changed[a], changed[b]):
+                same = seen[slot, 0] == a and seen[slot, 1] == b and seen[slot, 2] >= max(changed[a], changed[b])
+                if same and seen[slot, 3] != pair:
                     continue
                 score = _score(state, cells, vectors, np.int32(a), np.int32(b), rule)
                 due = int(np.log(score / threshold) * scale) if score >= threshold else -1
                 if due < bucket:
-                    seen[slot, 0], seen[slot, 1], seen[slot, 2] = a, b, merges
+                    seen[slot, 0], seen[slot, 1], seen[slot, 2], seen[slot, 3] = a, b, merges, pair
                     if due >= 0:
                         after[pair], heads[due] = heads[due], pair
                     continue

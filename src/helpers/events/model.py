@@ -26,6 +26,7 @@ class Level:
     specificity: float = 0.0  # exponent of the length of a keyword's vector, which is short for everyday words
     decay: float = 0.0  # similarity is multiplied by (1 + hours apart / decay_hours) ** -decay
     decay_hours: float = 10.0
+    bursts: bool = False  # whether events are then cut at lulls, and joined where they flare up together
 
     def __post_init__(self) -> None:
         numbers = {**asdict(self), **{f"the weight of {path}": weight for path, weight in self.weights.items()}}

@@ -54,19 +54,21 @@ def summarise(posts: pd.DataFrame, instances: Instances, groups: Groups) -> pd.D
     """A row for each group, in order of label. See docs/results.md for the columns and the score."""
     labels, network, times = groups.of_post, instances.network, posts["time"].array
     first, last = firsts(labels), len(labels) - 1 - firsts(labels[::-1])
-    densest, width = peaks(labels, unix_seconds(posts["time"]))
+    densest, _, _, width = peaks(labels, unix_seconds(posts["time"]))
     size, distinct = np.bincount(labels), np.diff(groups.members.indptr)
 
+    known = "user" in posts and posts["user"].notna().any()
+    authors = pd.array(posts["user"].groupby(labels).nunique() if known else [None] * len(size), "Int64")
+
     # A text counts for less the more it resembles the others, so a template filled in 500 times counts as a few.
-    pairs = np.maximum(distinct * (distinct - 1.0), 1)
-    likeness = np.clip(((groups.sums**2).sum(axis=1) - distinct) / pairs, 0, 1)
+    likeness = np.clip(((groups.sums**2).sum(axis=1) - distinct) / np.maximum(distinct * (distinct - 1.0), 1), 0, 1)
     voices = np.minimum(distinct, 1) + np.maximum(distinct - 1, 0) * (1 - likeness) ** 2
-    authors = pd.array([None] * len(size), "Int64")
-    if "user" in posts and posts["user"].notna().any():
-        authors = posts["user"].groupby(labels).nunique().astype("Int64").array
+    if known:
         voices = np.minimum(voices, authors.to_numpy() + np.bincount(labels, posts["user"].isna()))
-    burstiness = 0.25 + np.log(np.maximum(0.5 / np.maximum(width, 0.5 ** (size - 1.0) / 2), 1))
-    score = (voices + np.log(size) * (distinct > 0)) * burstiness
+    # A few posts fall close together by chance, so they cannot show a tight burst.
+    burstiness = 0.25 + np.log(np.maximum(0.5 / np.maximum(width, 0.5**size), 1))
+    begging = groups.members @ instances.soliciting / np.maximum(distinct, 1)
+    score = (voices + np.log(size) * (distinct > 0)) * burstiness * np.maximum(1 - 2 * begging, 0)
 
     central, worded = first.copy(), distinct > 0
     ranked = csr_array((groups.centrality(), groups.members.indices, groups.members.indptr), groups.members.shape)

@@ -1,5 +1,7 @@
 """How a group's posts lie in time: where they peak, how tightly, and whether they are really several bursts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from helpers.arrays import membership, renumber
@@ -37,13 +39,19 @@ def split_bursts(labels: np.ndarray, times: np.ndarray) -> np.ndarray:
     return renumber(pieces)
 
 
-def peaks(labels: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each group, the item at its densest moment, and the share of the stream that its densest half takes."""
+class Peaks(NamedTuple):
+    """For each group."""
+
+    item: np.ndarray  # the item at its densest moment
+    rise: np.ndarray  # the times between which its densest half lies
+    fall: np.ndarray
+    width: np.ndarray  # the share of the stream's clock that this half takes
+
+
+def peaks(labels: np.ndarray, times: np.ndarray) -> Peaks:
     members, clock = membership(labels), stream_clock(times)
-    indptr = members.indptr.astype(np.int64)
-    densest, _ = _modes(indptr, times[members.indices])
-    _, widths = _modes(indptr, clock[members.indices])
-    return members.indices[densest], np.minimum(widths + _tick(clock), 1)
+    item, rise, fall = members.indices[_modes(members.indptr.astype(np.int64), times[members.indices])]
+    return Peaks(item, times[rise], times[fall], np.minimum(clock[fall] - clock[rise] + _tick(clock), 1))
 
 
 @compiled
@@ -79,18 +87,19 @@ def _cuts(indptr: np.ndarray, clock: np.ndarray, tick: float) -> np.ndarray:
 
 
 @compiled
-def _modes(indptr: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The half-sample mode (the shortest half of the shortest half...), and the length of the first such half."""
-    modes, widths = np.empty(len(indptr) - 1, np.int64), np.zeros(len(indptr) - 1)
-    for group in range(len(modes)):
+def _modes(indptr: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """3 x groups: the half-sample mode (the shortest half of the shortest half...), and the ends of the first half."""
+    found = np.empty((3, len(indptr) - 1), np.int64)
+    for group in range(len(indptr) - 1):
         first, count = indptr[group], indptr[group + 1] - indptr[group]
-        while count > 1:
-            half, best = min(count // 2 + 1, count - 1), first
+        found[1, group], found[2, group] = first, first + count - 1
+        while count > 2:
+            half, best = count // 2 + 1, first
             for i in range(first + 1, first + count - half + 1):
                 if times[i + half - 1] - times[i] < times[best + half - 1] - times[best]:
                     best = i
             if count == indptr[group + 1] - indptr[group]:
-                widths[group] = times[best + max(half - 1, 1)] - times[best]
+                found[1, group], found[2, group] = best, best + half - 1
             first, count = best, half
-        modes[group] = first
-    return modes, widths
+        found[0, group] = first
+    return found

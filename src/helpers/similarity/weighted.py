@@ -35,6 +35,9 @@ class Profiles(NamedTuple):
     start: np.ndarray
     end: np.ndarray
 
+    def take(self, rows: np.ndarray) -> "Profiles":
+        return Profiles(*(column[rows] for column in self))
+
     def pool(self, labels: np.ndarray) -> "Profiles":
         members = membership(labels)
         size = members @ self.size

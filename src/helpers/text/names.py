@@ -19,9 +19,9 @@ _SPACY_TYPES = {
     **dict.fromkeys(["WORK_OF_ART", "PRODUCT", "LAW"], "work"),
     **dict.fromkeys(["EVENT", "MISC"], "name"),
 }
-_CALENDAR = frozenset(
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "january", "february", "march", "april", "june", "july", "august", "september", "october", "november", "december", "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec"]
-)
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_MONTHS = "january february march april june july august september october november december"
+_CALENDAR = frozenset({*_DAYS.split(), *_MONTHS.split(), *(month[:3] for month in _MONTHS.split()), "sept"})
 
 
 def find_names(tokens: Tokens, *, known: Sequence[str] = ()) -> pd.DataFrame:

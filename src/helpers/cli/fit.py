@@ -1,0 +1,25 @@
+"""Learn weights and thresholds from labelled posts, for `detect --model`."""
+
+import argparse
+from pathlib import Path
+
+from helpers.cli.detector import add_method_options
+from helpers.cli.reading import add_reading_options, read
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("posts", nargs="+", metavar="LABELLED", help="posts with an `event` or a `story` column")
+    parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the model file to write (JSON)")
+    add_method_options(parser)
+    parser.add_argument("--epochs", type=int, metavar="N", help="PP-GCN's epochs, for --method paper")
+    add_reading_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from helpers.events.fitting import fit_model
+    from helpers.output import check_destination
+
+    check_destination(arguments.out.parent, [arguments.out.name], arguments.posts)
+    options = {name: getattr(arguments, name) for name in ("knowledge", "entities", "epochs", "seed")}
+    fit_model(read(arguments.posts, arguments), method=arguments.method or "default", **options).save(arguments.out)
+    print(f"Model: {arguments.out}")

@@ -1,0 +1,124 @@
+"""Learn the default detector's settings from labelled posts, by a search that moves only on evidence."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from helpers.events.grouping import find_events, find_stories
+from helpers.events.labelled import Labelled
+from helpers.events.model import Level, Model
+from helpers.events.scores import cluster_scores
+from helpers.progress import progress
+
+FOLDS = 5
+OPTIONAL_PATHS = ("E", "U", "KKK", "EEE")  # tried where the posts, or the knowledge base, have their relations
+_STEP = 1.12  # between the thresholds tried
+
+Grouper = Callable[[Level], list[np.ndarray]]  # settings -> a label for each instance of each sample
+
+
+def tune(samples: Sequence[Labelled], start: Model, *, caution: float = 1.0) -> Model:
+    """Fit the event level, then the story level on the events found. A level without labels is kept.
+
+    The aim is the mean of AMI and ARI. Starting from `start`, a change is taken only if its gain over FOLDS
+    stretches of time exceeds `caution` standard errors, so few or noisy labels leave the settings where they were.
+    """
+    model = start
+    if having := [sample for sample in samples if sample.has("event")]:
+        networks = [sample.instances.network for sample in having]
+
+        def events(level: Level) -> list[np.ndarray]:
+            return [find_events(network, replace(start, event=level)) for network in networks]
+
+        # A user's events may be as broad as our stories, which no small step would reach.
+        model = replace(model, event=_Search(having, "event", events, caution).best(start.event, start.story))
+    if having := [sample for sample in samples if sample.has("story")]:
+        found = [(sample.instances.network, find_events(sample.instances.network, model)) for sample in having]
+
+        def stories(level: Level) -> list[np.ndarray]:
+            return [find_stories(network, labels, replace(start, story=level)) for network, labels in found]
+
+        model = replace(model, story=_Search(having, "story", stories, caution).best(start.story, start.event))
+    return model
+
+
+class _Search:
+    def __init__(self, samples: Sequence[Labelled], column: str, group: Grouper, caution: float) -> None:
+        self.samples, self.column, self.group, self.caution = samples, column, group, caution
+        self.folds = [_folds(sample.posts[column]) for sample in samples]
+        self.paths = [path for path in OPTIONAL_PATHS if any(s.instances.network.has(path) for s in samples)]
+        self.known: dict[str, tuple[float, np.ndarray]] = {}
+
+    def best(self, start: Level, other: Level) -> Level:
+        level = self._better(start, [start, replace(other, bursts=False)])
+        for changes in progress(range(4 + len(self.paths)), f"Fitting the {self.column} level"):
+            level = self._better(level, list(self._variations(level))[changes])
+        return level
+
+    def _variations(self, level: Level) -> Iterator[list[Level]]:
+        """The alternatives for one setting at a time."""
+        yield [replace(level, rarity=value) for value in (0.0, 0.5, 1.0)]
+        times = [(0.0, 10.0), (0.1, 1.0), (0.25, 1.0), (0.25, 10.0), (0.5, 10.0)]
+        timed = [replace(level, decay=decay, decay_hours=hours) for decay, hours in times]
+        yield [*timed, replace(level, bursts=self.column == "event" and not level.bursts)]
+        yield [_with_share(level, "V", share) for share in (0.0, 0.3, 0.6)]
+        yield [replace(level, specificity=value) for value in (0.0, 0.5, 1.0)]
+        for path in self.paths:
+            yield [_with_share(level, path, 0.2)]
+
+    def _better(self, level: Level, rivals: list[Level]) -> Level:
+        rival = max(map(self._climb, rivals), key=self._smoothed)
+        (_, before), (_, after) = self._scores(level), self._scores(rival)
+        error = np.std(after - before, ddof=1) / np.sqrt(len(before))
+        clear = self._smoothed(rival) > self._smoothed(level) + 0.005
+        return rival if clear and (not self.caution or np.mean(after - before) > self.caution * error) else level
+
+    def _climb(self, level: Level) -> Level:
+        """The level with its best threshold."""
+        while (best := max(_around(level), key=self._smoothed)) != level:
+            level = best
+        return level
+
+    def _smoothed(self, level: Level) -> float:
+        """A score that one lucky merge does not decide."""
+        return float(np.mean([self._scores(near)[0] for near in _around(level)]))
+
+    def _scores(self, level: Level) -> tuple[float, np.ndarray]:
+        """The aim over whole samples, and in each fold."""
+        key = repr(replace(level, threshold=round(level.threshold, 9)))
+        if key not in self.known:
+            whole, parts = [], []
+            for sample, folds, labels in zip(self.samples, self.folds, self.group(level), strict=True):
+                truth, found = sample.posts[self.column], sample.instances.spread(labels)
+                whole.append(_aim(truth, found))
+                parts += [_aim(truth[folds == fold], found[folds == fold]) for fold in range(FOLDS)]
+            self.known[key] = float(np.mean(whole)), np.array(parts)
+        return self.known[key]
+
+
+def _around(level: Level) -> list[Level]:
+    thresholds = [level.threshold, level.threshold / _STEP, level.threshold * _STEP]
+    return [
+        replace(level, threshold=threshold)
+        for threshold in thresholds
+        if threshold == level.threshold or 0.01 < threshold < 1
+    ]
+
+
+def _aim(truth: pd.Series, found: np.ndarray) -> float:
+    scores = cluster_scores(truth, found)
+    return (scores["AMI"] + scores["ARI"]) / 2
+
+
+def _folds(truth: pd.Series) -> np.ndarray:
+    """Stretches of time with equally many labelled posts."""
+    labelled = truth.notna().to_numpy()
+    return (np.cumsum(labelled) - 1) * FOLDS // labelled.sum()
+
+
+def _with_share(level: Level, name: str, share: float) -> Level:
+    others = {path: weight for path, weight in level.weights.items() if path != name}
+    weights = {path: round(weight * (1 - share) / sum(others.values()), 4) for path, weight in others.items()}
+    return replace(level, weights={**weights, name: share} if share else weights)
