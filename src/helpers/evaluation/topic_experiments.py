@@ -1,7 +1,6 @@
 """Run the default, WDHG and the baselines on a benchmark. Each gives the rows of `count_hits`, for each setting."""
 
-import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -10,12 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.baselines.topics import Baseline, Topics, Window, grid
+from helpers.baselines.topics import BASELINES, Baseline, Topics, grid
 from helpers.evaluation.topic_benchmarks import Benchmark
 from helpers.evaluation.topic_scores import KS, Answer, count_hits
 from helpers.heartbeat.clock import Clock, whole_seconds
 from helpers.heartbeat.detector import track
 from helpers.heartbeat.graph import HeartbeatGraph, heartbeat_graph
+from helpers.heartbeat.options import SCORES
 from helpers.heartbeat.pulse import Ranking, merge_rankings
 from helpers.heartbeat.surprise import Settings
 from helpers.heartbeat.wdhg import classify, graph_series
@@ -25,10 +25,7 @@ Setting = Mapping[str, Any]
 # Eighteen settings for every method that has any: a baseline's are six of its own at each of three depths.
 DEPTHS = (2, 4, 10)  # words that each topic gives to the list of keywords
 DEFAULT_GRID = grid(carry=(0.35, 0.5, 0.65), cohesion=(2.0, 1.0, 4.0), position=(0.5, 0.75))
-WDHG_GRID = [
-    {"slot": "1min"},
-    *grid(slot=("10s", "20s", "30s"), score=("centrality", "growth", "product"), omega=(0.6, 1))[:17],
-]
+WDHG_GRID = grid(slot=("1min", "30s", "10s"), score=SCORES, omega=(1.0, 0.6))
 _GROUPED = 100  # keywords that are grouped into topics
 
 
@@ -75,6 +72,17 @@ def score_baseline(benchmark: Benchmark, baseline: Baseline, *, seed: int = 0, k
     return pd.concat(results, ignore_index=True)
 
 
+def score_all(
+    benchmark: Benchmark, *, preset: Setting, tuned: bool = True, seed: int = 0, ks: Sequence[int] = KS
+) -> pd.DataFrame:
+    """Every `method` at every setting. "WDHG" keeps to the paper's `preset`; with `tuned`, its grid is run as well."""
+    results = {"default": score_default(benchmark, DEFAULT_GRID, ks=ks), "WDHG": score_wdhg(benchmark, [preset], ks=ks)}
+    if tuned:
+        results["WDHG, tuned"] = score_wdhg(benchmark, WDHG_GRID, ks=ks)
+    results |= {name: score_baseline(benchmark, baseline, seed=seed, ks=ks) for name, baseline in BASELINES.items()}
+    return pd.concat(results, names=["method"]).reset_index("method").reset_index(drop=True)
+
+
 def flatten(topics: Topics, depth: int) -> list[str]:
     """One list of keywords: the first `depth` words of each topic in turn, and then their other words.
 
@@ -82,17 +90,6 @@ def flatten(topics: Topics, depth: int) -> list[str]:
     ['a', 'b', 'd', 'c']
     """
     return list(dict.fromkeys(chain(*(topic[:depth] for topic in topics), *topics)))
-
-
-def time_windows(benchmark: Benchmark, method: Callable[[Window], object]) -> pd.DataFrame:
-    """CPU seconds for each true window, after preprocessing, and after one untimed run that loads libraries."""
-    rows = []
-    method(next(iter(benchmark.true_windows.values())))
-    for start, window in benchmark.true_windows.items():
-        began = time.process_time()
-        method(window)
-        rows.append((benchmark.name, start, len(window.now), time.process_time() - began))
-    return pd.DataFrame(rows, columns=["stream", "slot", "distinct posts", "seconds"])
 
 
 def _clock(benchmark: Benchmark, setting: Setting) -> Clock:

@@ -120,21 +120,19 @@ def headline(counts: pd.DataFrame, by: Sequence[str], protocol: str = "keywords"
     return pd.DataFrame({f"{name}@{k}": scores.loc[scores["K"] == k, name] for name, k in wanted})
 
 
-def merit(counts: pd.DataFrame) -> pd.Series:
-    """What settings are chosen by: T-Recall@4 + T-Recall@10 + K-Precision@2, for each protocol and `setting`."""
-    tables = {protocol: headline(counts, ["setting"], protocol) for protocol in PROTOCOLS}
-    return pd.concat(tables, names=["protocol"])[["T-Recall@4", "T-Recall@10", "K-Precision@2"]].sum(axis=1)
-
-
 def choose_on(development: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `test` for the `setting` that does best on `development`, by protocol. Ties go to the first."""
-    merits = merit(development).round(9)
-    chosen = {protocol: merits[protocol].idxmax() for protocol in PROTOCOLS}
-    return test[test["setting"] == test["protocol"].map(chosen)]
+    """The rows of `test` for each method's best `setting` on `development`, under each protocol.
+
+    Best is the highest T-Recall@4 + T-Recall@10 + K-Precision@2, and the first of equals.
+    """
+    by = ["method", "setting"]
+    tables = pd.concat({name: headline(development, by, name) for name in PROTOCOLS}, names=["protocol"])
+    merit = tables[["T-Recall@4", "T-Recall@10", "K-Precision@2"]].sum(axis=1).round(9)
+    chosen = merit.groupby(["protocol", "method"]).idxmax()
+    return test[pd.MultiIndex.from_frame(test[["protocol", *by]]).isin(list(chosen))]
 
 
 def leave_one_out(counts: pd.DataFrame) -> pd.DataFrame:
-    """Each `stream`'s rows for the `setting` that does best on all the other streams."""
-    return pd.concat(
-        choose_on(counts[counts["stream"] != name], own) for name, own in counts.groupby("stream", sort=False)
-    )
+    """Each `stream`'s rows for the settings that do best on all the other streams."""
+    streams = counts.groupby("stream", sort=False)
+    return pd.concat(choose_on(counts[counts["stream"] != name], own) for name, own in streams)
