@@ -45,7 +45,7 @@ _MUTED = "#5B6470"
 
 
 def plot_timeline(result: "Detection", *, top: int = 20) -> Figure:
-    """The traffic, and under it the `top` events in order of their peak: a line from start to end, a dot at the peak."""
+    """The traffic, and under it the `top` events by time: a line from start to end, and a dot at the peak."""
     seconds = whole_seconds(result.posts["time"])
     first, last = main_period(seconds)
     steps = fitting_steps(seconds)
@@ -66,7 +66,8 @@ def plot_timeline(result: "Detection", *, top: int = 20) -> Figure:
         labels = [_label(words.split(), 40) or "(no keywords)" for words in events["keywords"]]
         lanes.set_yticks(rows, labels)
         sizes = [
-            f"event {event}, {_posts(posts)}" for event, posts in zip(events["event"], events["posts"], strict=True)
+            f"event {event}, {_posts(posts)}" + ("" if edges[0] <= time <= edges[-1] else f", {str(time)[:10]}")
+            for event, posts, time in zip(events["event"], events["posts"], peak, strict=True)
         ]
         beside = lanes.secondary_yaxis("right")
         beside.set_yticks(rows, sizes, color=_MUTED, fontsize=8)
@@ -116,7 +117,7 @@ def plot_story(result: "Detection", story: int, *, top: int = 12) -> Figure:
         handles = [Line2D([], [], color=colour, label=kind) for kind, (colour, _) in _KINDS.items()]
         handles.append(Line2D([], [], color=GREY, linestyle=":", label="through events not shown"))
         figure.legend(handles=handles, loc="outside lower center", ncols=4, fontsize=8.5)
-        figure.suptitle(f"Story {story}: {len(events)} of {len(members):,} events, in order of start (UTC)")
+        figure.suptitle(f"Story {story}: events in order of start (UTC), {len(events)} of {len(members):,} shown")
     return figure
 
 

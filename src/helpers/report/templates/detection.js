@@ -1,5 +1,6 @@
 // What is in view and what is searched for, and the page that follows from the two.
 const FIRST_STORIES = 8, FIRST_EVENTS = 6, MORE = 12;
+const HINTS = { stories: "best first; open one to see how it developed", events: "best first" };
 const NARROWEST = 6 * data.step;
 
 function padded([first, last]) {
@@ -27,7 +28,7 @@ function showList(name, items, build) {
   $(`#${name}`).hidden = !items.length;
   $(`#${name} .list`).replaceChildren(...items.slice(0, state[name]).map(build));
   $(`#${name} .more`).hidden = items.length <= state[name];
-  $(`#${name} h2 span`).textContent = narrowed ? `${items.length} of the ${data[name].length} on this page` : "best first";
+  $(`#${name} h2 span`).textContent = narrowed ? `${items.length} of the ${data[name].length} on this page` : HINTS[name];
 }
 
 function showStories(events) {
@@ -59,7 +60,7 @@ function change(changes) {
 function zoom(low, high) {
   const [first, last] = state.view, span = Math.max((high - low) * (last - first), NARROWEST);
   if (span >= limits[1] - limits[0]) return change({ view: data.strays ? limits : home });
-  const start = Math.max(limits[0], Math.min(first + ((low + high) / 2) * (last - first) - span / 2, limits[1] - span));
+  const start = within(first + ((low + high) / 2) * (last - first) - span / 2, limits[0], limits[1] - span);
   change({ view: [start, start + span] });
 }
 
@@ -90,5 +91,4 @@ $("#search").addEventListener("input", (input) => change({ terms: fold(input.tar
 listenForZoom(zoom);
 $("#explorer").hidden = false;
 show();
-$(".story").open = true;
 new ResizeObserver(() => drawTimeline(state.view, foundEvents())).observe($("#chart"));

@@ -7,7 +7,11 @@ function quote([id, time, user, text], label) {
     "figure",
     {},
     html("blockquote", { dir: "auto" }, text),
-    html("figcaption", { class: "muted" }, label && html("b", {}, label + " · "), moment(time), user && [" · ", html("bdi", {}, user)], html("span", { class: "id" }, " · id ", html("bdi", {}, id))),
+    html("figcaption", { class: "muted" },
+      label && html("b", {}, label + " · "),
+      moment(time),
+      user && [" · ", html("bdi", {}, user)],
+      html("span", { class: "id" }, " · id ", html("bdi", {}, id))),
   );
 }
 
@@ -16,7 +20,10 @@ function eventFacts(event) {
   const sizes = [many(event.posts, "post"), `${count(event.distinct)} distinct`, event.authors && many(event.authors, "author")];
   return [
     html("p", { class: "muted head" },
-      html("span", {}, html("b", {}, `Event ${event.event}`), event.rank !== event.event && ` · rank ${event.rank}`, ` · story ${event.story}`),
+      html("span", {},
+        html("b", {}, `Event ${event.event}`),
+        event.rank !== event.event && ` · rank ${event.rank}`,
+        ` · story ${event.story}`),
       html("span", {}, sizes.filter(Boolean).join(" · "))),
     html("h3", { dir: "auto" }, event.title),
     html("ul", { class: "keywords" }, event.keywords.map((word) => html("li", { dir: "auto" }, word))),
@@ -53,14 +60,16 @@ function openEvent(event) {
     { class: "event" },
     html("nav", {},
       story && html("button", { class: "link", onclick: () => (dialog.close(), showStory(story)) }, `See story ${story.story}`),
-      html("button", { class: "close", autofocus: "", onclick: () => dialog.close() }, "Close")),
+      html("button", { class: "close", onclick: () => dialog.close() }, "Close")),
     eventFacts(event),
     html("p", { class: "note" },
-      shown < event.posts ? `These are ${shown} of its ${count(event.posts)} posts. For all of them, ` : "These are all its posts. To find them, ",
-      "filter posts.csv by ", html("code", {}, `event == ${event.event}`), ", or call ", html("code", {}, `result.posts_of(${event.event})`), "."),
+      shown < event.posts ? `Below: ${shown} of its ${count(event.posts)} posts, without copies. ` : "Below: all its posts. ",
+      "For every post in full, filter posts.csv by ", html("code", {}, `event == ${event.event}`),
+      " or call ", html("code", {}, `result.posts_of(${event.event})`), "."),
     event.quotes.map((post, place) => quote(post, label(place))),
   ));
   dialog.showModal();
+  $(".close").focus();
   dialog.scrollTop = 0;
 }
 
@@ -72,10 +81,10 @@ function storyRow(story) {
     html("span", { class: "rank" }, `${rank}`),
     html("span", { class: "what" },
       html("span", { class: "title", dir: "auto" }, story.title),
-      html("span", { class: "muted line" }, words(story.keywords.slice(0, 8)))),
+      gist(story, 8)),
     html("span", { class: "when" },
       sparkline(story.spark, `Its posts over ${between(...data.period)}`),
-      html("span", { class: "muted" }, `${many(story.events, "event")} · ${many(story.posts, "post")}`)),
+      html("span", { class: "muted" }, many(story.events, "event"))),
   ));
   row.addEventListener("toggle", () => row.append(storyGraph(story)), { once: true });
   return row;
@@ -93,7 +102,8 @@ function storyGraph(story) {
   const rows = events.map((event, row) => html("li", {}, html(
     "button",
     { onclick: () => openEvent(event) },
-    html("span", { class: "muted" }, html("b", {}, `Event ${event.event}`), ` · from ${moment(event.start)} · peak ${moment(event.peak)} · ${many(event.posts, "post")}`),
+    html("span", { class: "muted" },
+      html("b", {}, `Event ${event.event}`), ` · peak ${moment(event.peak)} · ${many(event.posts, "post")}`),
     html("span", { class: "title", dir: "auto" }, event.title),
     nodes[row].links.map(reason),
   )));
@@ -109,7 +119,7 @@ function storyGraph(story) {
     ...events.map((event, row) => svg("circle", { cx: x(row), cy: y(row), r: 4 + 4.5 * Math.sqrt(event.posts / most) })),
   )).observe(list);
   const part = nodes.length < story.events
-    ? `Its ${nodes.length} leading events of ${count(story.events)}, in order of start; links.csv has the whole graph, under story ${story.story}.`
+    ? `The best ${nodes.length} of its ${count(story.events)} events, in order of start; links.csv has the rest.`
     : "Its events, in order of start.";
   return html("div", { class: "inside" },
     html("p", { class: "muted" }, `Story ${story.story}, ${between(story.start, story.end)}. ${part}`),

@@ -16,6 +16,7 @@ const html = (tag, attributes, ...children) => fill(document.createElement(tag),
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS($("#chart").namespaceURI, tag), attributes, children);
 
+const within = (number, low, high) => Math.max(low, Math.min(number, high));
 const count = (number) => number.toLocaleString("en");
 const many = (number, one, more = one + "s") => `${count(number)} ${number === 1 ? one : more}`;
 const fold = (text) => text.normalize("NFKD").replace(/\p{Mn}/gu, "").toLowerCase();
@@ -45,6 +46,15 @@ function between(first, last) {
 
 // Each word is isolated, so that a right-to-left one does not reorder its neighbours.
 const words = (list) => list.map((word, place) => [place > 0 && ", ", html("bdi", {}, word)]);
+
+// When an event or a story peaked, how large it is, and its first keywords.
+const gist = (group, keywords) => html(
+  "span",
+  { class: "muted line" },
+  html("time", {}, moment(group.peak)),
+  ` · ${many(group.posts, "post")}`,
+  group.keywords.length > 0 && [" · ", words(group.keywords.slice(0, keywords))],
+);
 
 function sparkline(counts, label) {
   const most = Math.max(...counts, 1);

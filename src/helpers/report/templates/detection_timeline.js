@@ -7,15 +7,16 @@ const SPANS = [
 ];
 const PINS = 10, PIN_GAP = 25, TOP = 44, AXIS = 24;
 
-// The best events, with each further one of a story moved down the ranking, so that one story does not take every pin.
-function leading(events) {
-  const seen = new Map();
-  const placed = events.map((event, place) => {
-    seen.set(event.story, (seen.get(event.story) ?? 0) + 1);
-    return { event, place: (place + 1) * 3 ** (seen.get(event.story) - 1) };
-  });
-  const best = placed.sort((a, b) => a.place - b.place).slice(0, PINS);
-  return best.map(({ event }) => event).sort((a, b) => a.peak - b.peak);
+// The best events. One counts for less with each chosen one of its story or its moment, or these would take every pin.
+function leading(events, near) {
+  const left = events.map((event, place) => ({ event, cost: place + 1 })), chosen = [];
+  while (left.length && chosen.length < PINS) {
+    const { event } = left.sort((a, b) => a.cost - b.cost).shift();
+    chosen.push(event);
+    for (const other of left)
+      if (other.event.story === event.story || Math.abs(other.event.peak - event.peak) < near) other.cost *= 4;
+  }
+  return chosen.sort((a, b) => a.peak - b.peak);
 }
 
 function rebin(histograms, span) {
@@ -49,7 +50,7 @@ function ticks(first, last, most) {
 // Sorted places moved as little as keeps them apart: neighbours that touch are centred as one run.
 function spread(places, width) {
   const runs = [], gap = Math.min(PIN_GAP, width / places.length);
-  const start = (run) => Math.max(gap / 2, Math.min(run.sum / run.size - ((run.size - 1) * gap) / 2, width - (run.size - 0.5) * gap));
+  const start = ({ sum, size }) => within(sum / size - ((size - 1) * gap) / 2, gap / 2, width - (size - 0.5) * gap);
   for (const place of places) {
     const run = { sum: place, size: 1 };
     while (runs.length && start(runs.at(-1)) + runs.at(-1).size * gap > start(run)) {
@@ -77,7 +78,7 @@ function drawTimeline([first, last], events) {
       return `M${left} ${floor}V${y(posts)}H${Math.max(right, left + 0.5)}V${floor}z`;
     }).join("");
 
-  const pinned = leading(events.filter((event) => event.peak >= first && event.peak <= last));
+  const pinned = leading(events.filter((event) => event.peak >= first && event.peak <= last), (last - first) / 400);
   const lit = svg("path", { class: "lit" }), places = spread(pinned.map((event) => x(event.peak)), width);
   const light = (chosen) => {
     lit.setAttribute("d", bars(visible((chosen ? [chosen] : pinned).map((event) => event.traffic))));
@@ -107,7 +108,7 @@ function drawTimeline([first, last], events) {
       handlers(event),
       html("span", { class: "letter" }, letter(place)),
       html("span", { class: "title", dir: "auto" }, event.title),
-      html("span", { class: "muted line" }, html("time", {}, moment(event.peak)), ` · ${many(event.posts, "post")} · `, words(event.keywords.slice(0, 4))),
+      gist(event, 4),
     )),
   );
   const power = Math.ceil(10 ** Math.floor(Math.log10(most)) / 2), level = Math.floor(most / power) * power;
@@ -117,7 +118,7 @@ function drawTimeline([first, last], events) {
     lit,
     ...ticks(first, last, Math.max(width / 75, 3)).flatMap(([time, label]) => [
       svg("path", { class: "rule", d: `M${x(time)} ${floor}v5` }),
-      svg("text", { class: "tick", x: Math.max(label.length * 3.6, Math.min(x(time), width - label.length * 3.6)), y: height - 5 }, label),
+      svg("text", { class: "tick", x: within(x(time), 18, width - 18), y: height - 5 }, label),
     ]),
     ...pins,
     svg("text", { class: "level", x: 0, y: y(level) - 4 }, count(level)),
@@ -132,7 +133,7 @@ function drawTimeline([first, last], events) {
 // Dragging chooses a range; a double click, a pinch on a trackpad or Ctrl with the wheel zooms about the pointer.
 function listenForZoom(zoom) {
   const chart = $("#chart");
-  const share = (input) => Math.max(0, Math.min((input.clientX - chart.getBoundingClientRect().left) / chart.clientWidth, 1));
+  const share = (input) => within((input.clientX - chart.getBoundingClientRect().left) / chart.clientWidth, 0, 1);
   const about = (input, factor) => zoom(share(input) * (1 - factor), share(input) * (1 - factor) + factor);
   let from = null;
   const brush = (low, high) => fill($("#brush"), { x: `${100 * low}%`, width: `${100 * (high - low)}%` }, []);
@@ -151,6 +152,6 @@ function listenForZoom(zoom) {
   chart.addEventListener("wheel", (input) => {
     if (!input.ctrlKey) return;
     input.preventDefault();
-    about(input, Math.exp(Math.max(-30, Math.min(input.deltaY, 30)) / 100));
+    about(input, Math.exp(within(input.deltaY, -30, 30) / 100));
   }, { passive: false });
 }
