@@ -147,3 +147,9 @@ def test_a_batch_may_hold_no_posts(batch):
     reading = load_records(batch, name="topic", lines=range(100, 100 + len(batch)))
     assert reading.posts.empty and list(reading.posts) == ["id", "time", "text"]
     assert reading.skipped["line"].tolist() == list(range(100, 100 + len(batch)))
+
+
+def test_a_comment_above_an_array_costs_one_line(save):
+    reading = load_posts(save("// exported\n" + json.dumps([V1], indent=1), "posts.json"))
+    assert only_post(reading.posts) == RETWEET
+    assert reading.skipped["content"].tolist() == ["// exported"]

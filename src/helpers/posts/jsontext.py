@@ -111,7 +111,9 @@ def _read_document(text: str, collector: Collector) -> None:
             if (faults := faults + 1) > MAX_FAULTS:
                 raise InputError(f"{collector.name}, line {line}: not JSON, as in {MAX_FAULTS} places before") from None
             indent = text[text.rfind("\n", 0, position) + 1 : position]
-            end = text.find(f"\n{indent if indent.isspace() else ''}{{", position) + 1 or len(text)
+            # Go on at the next record as far indented, or after a stray line such as a comment.
+            opening = f"{indent if indent.isspace() else ''}{{" if text[position] == "{" else ""
+            end = text.find(f"\n{opening}", position) + 1 or len(text)
             collector.skip(line, cause, text[position:end].strip())
         previous, position = position, _next(text, end)
         if batch and (len(batch) == BATCH or position == len(text)):

@@ -108,4 +108,4 @@ def read_frame(name: str, frame: pd.DataFrame, options: Options) -> Part:
 def _values(series: pd.Series) -> Any:
     # Arrow would turn a mix of Python objects into one type, and lose the digits of a long id or a time's zone.
     typed = series.dtype.kind in "iufM" or pd.api.types.is_string_dtype(series.dtype)
-    return pa.array(series) if typed and series.dtype != object else series.tolist()
+    return pa.array(series) if typed and not series.dtype.name.startswith(("object", "Sparse")) else series.tolist()
