@@ -101,7 +101,8 @@ def test_methods_name_files_without_their_folders(tmp_path):
 def test_methods_list_only_the_paths_that_were_used(result):
     level = Level({"K": 0.3, "KEEK": 0.6, "V": 0.1, "E": 0}, 0.5)
     prose = prose_of(replace(result, model=replace(result.model, event=level, story=level)).report())
-    assert "over K (post - keyword - post, weight 0.75) and V (text vectors, weight 0.25)" in prose
+    assert "over the weighted paths K (0.75) and V (0.25)" in prose
+    assert "posts: K keyword, V text vector. An event" in prose
     assert "KEEK" not in prose
 
 

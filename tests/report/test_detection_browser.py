@@ -100,8 +100,8 @@ def test_zooming_narrows_the_events_to_the_range(visit, feed):
     assert shares[card_ids(page)].between(0.48, 0.78).all()
     page.click("#earlier")
     assert shares[card_ids(page)].between(0.35, 0.65).all()
-    while page.is_enabled("#in"):
-        page.click("#in")
+    page.locator("#in").evaluate("button => { for (let n = 0; n < 30; n++) button.click() }")
+    expect(page.locator("#in")).to_be_disabled()
     page.click("#whole")
     assert (page.inner_text("#range"), card_ids(page)) == (whole, [1, 2, 3, 4, 5, 6])
 

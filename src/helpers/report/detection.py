@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.events.model import Level
 from helpers.hin.network import Network
-from helpers.hin.schema import spell
+from helpers.hin.schema import NODE_TYPES
 from helpers.report.detection_data import page_data
 from helpers.report.detection_shapes import date_range
 from helpers.report.page import render_page
@@ -21,11 +21,17 @@ if TYPE_CHECKING:
     from helpers.events.result import Detection, Explanation
 
 _MOST_FILES, _MOST_CAUSES = 200, 12
+_LETTERS = {**NODE_TYPES, VECTORS: "text vector"}
 
 
 def detection_page(result: "Detection") -> str:
     """The text of report.html. The same result gives the same text."""
     data, network = page_data(result), result.instances.network
+    levels = {
+        name: (level, _used_paths(level, network))
+        for name, level in (("Events", result.model.event), ("Stories", result.model.story))
+    }
+    used = "".join(path for _, paths in levels.values() for path in paths)
     return render_page(
         "detection.html",
         result=result,
@@ -34,10 +40,8 @@ def detection_page(result: "Detection") -> str:
         json=orjson.dumps(data).decode().replace("<", "\\u003c"),
         dates=date_range(*data["period"]),
         authors=result.posts["user"].nunique() if "user" in result.posts else 0,
-        levels={
-            name: (level, _used_paths(level, network))
-            for name, level in (("Events", result.model.event), ("Stories", result.model.story))
-        },
+        levels=levels,
+        letters={letter: meaning for letter, meaning in _LETTERS.items() if letter in used},
         versions=_versions(),
         files=[(_file_name(path), digest) for path, digest in list(result.files.items())[:_MOST_FILES]],
         skipped=_skipped(result.skipped),
@@ -49,11 +53,10 @@ def explanation_html(explanation: "Explanation") -> str:
     return render_page("detection_why.html", explanation=explanation, paths=explanation.paths.to_dict("records"))
 
 
-def _used_paths(level: Level, network: Network) -> list[tuple[str, str, float]]:
-    """Name, meaning and weight. As in the measure, the paths that these posts lack leave their weight to the rest."""
+def _used_paths(level: Level, network: Network) -> dict[str, float]:
+    """Weights by path. As in the measure, the paths that these posts lack leave their weight to the rest."""
     used = {name: weight for name, weight in level.weights.items() if weight and (name == VECTORS or network.has(name))}
-    total = sum(used.values())
-    return [(name, "text vectors" if name == VECTORS else spell(name), used[name] / total) for name in used]
+    return {name: weight / sum(used.values()) for name, weight in used.items()}
 
 
 @cache

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 EVENTS, STORIES, EVENTS_OF_STORY = 100, 20, 8
 PERIODS = 40  # the best event of each is carried too, so that a zoom into a quiet stretch finds something
-WITH_EXAMPLES = 36  # of the best events; choosing examples is most of the time that a page takes
+WITH_EXAMPLES = 30  # of the best events; choosing examples is most of the time that a page takes
 POSTS_OF_EVENT, LONGEST_POST, LONGEST_WORD = 20, 400, 80
 BINS, SPARK = 2000, 48  # the most bins with posts in the timeline, and the bins of a sparkline
 

@@ -7,14 +7,17 @@ const SPANS = [
 ];
 const PINS = 10, PIN_GAP = 25, TOP = 44, AXIS = 24;
 
-// The best events. One counts for less with each chosen one of its story or its moment, or these would take every pin.
-function leading(events, near) {
-  const left = events.map((event, place) => ({ event, cost: place + 1 })), chosen = [];
+// The best events. One counts for less once its story or its moment has a pin, or a single burst would take them all.
+function leading(events, span) {
+  const left = events.map((event, place) => ({ event, place: place + 1, cost: place + 1 })), chosen = [];
   while (left.length && chosen.length < PINS) {
     const { event } = left.sort((a, b) => a.cost - b.cost).shift();
     chosen.push(event);
-    for (const other of left)
-      if (other.event.story === event.story || Math.abs(other.event.peak - event.peak) < near) other.cost *= 4;
+    for (const other of left) {
+      const apart = Math.abs(other.event.peak - event.peak) / span, sameStory = other.event.story === event.story;
+      const factor = apart < (sameStory ? 1 / 25 : 1 / 400) ? 8 : sameStory ? 2 : 1;
+      other.cost = Math.max(other.cost, other.place * factor);
+    }
   }
   return chosen.sort((a, b) => a.peak - b.peak);
 }
@@ -78,7 +81,7 @@ function drawTimeline([first, last], events) {
       return `M${left} ${floor}V${y(posts)}H${Math.max(right, left + 0.5)}V${floor}z`;
     }).join("");
 
-  const pinned = leading(events.filter((event) => event.peak >= first && event.peak <= last), (last - first) / 400);
+  const pinned = leading(events.filter((event) => event.peak >= first && event.peak <= last), last - first);
   const lit = svg("path", { class: "lit" }), places = spread(pinned.map((event) => x(event.peak)), width);
   const light = (chosen) => {
     lit.setAttribute("d", bars(visible((chosen ? [chosen] : pinned).map((event) => event.traffic))));
