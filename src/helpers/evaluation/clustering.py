@@ -12,13 +12,14 @@ import pandas as pd
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.method import LEVELS, SINGLETONS, Grid, Method, Settings
 from helpers.errors import InputError
-from helpers.evaluation.clustering_data import Benchmark
+from helpers.evaluation.clustering_data import Benchmark, sample
 from helpers.events.scores import cluster_scores
 from helpers.progress import progress
 
 BUDGET = 30  # trials for each method at each level
 SCORES = ["NMI", "AMI", "ARI"]
 WARM_UP = 100  # posts
+_UNTUNED: dict[str, Settings] = {level: {} for level in LEVELS}
 
 
 class Tuned(NamedTuple):
@@ -75,8 +76,7 @@ def evaluate(
     for seed in seeds if method.seeded else seeds[:1]:
         corpus, began = Corpus(posts, seed=seed), process_time()
         labels = method.labels(corpus, level, settings)
-        seconds = process_time() - began + corpus.saved_seconds
-        rows.append({**cluster_scores(posts[level], labels), "groups": labels.max() + 1, "CPU s": seconds})
+        rows.append(scored(posts[level], labels, process_time() - began + corpus.saved_seconds))
     return pd.DataFrame(rows)
 
 
@@ -109,6 +109,40 @@ def compare(
     return pd.DataFrame(rows).sort_values(
         "corpus", key=lambda names: names.map(order), kind="stable", ignore_index=True
     )
+
+
+def score_levels(method: Method, posts: pd.DataFrame, *, seed: int = 0) -> dict[str, dict[str, float]]:
+    """By level that the posts have labels for, the scores of one run of a method that needs no settings."""
+    method.labels(Corpus(posts.head(WARM_UP)), "story", _UNTUNED)
+    corpus, began = Corpus(posts, seed=seed), process_time()
+    runs = {level: method.labels(corpus, level, _UNTUNED) for level in LEVELS if level in posts}
+    seconds = process_time() - began
+    return {level: scored(posts[level], labels, seconds) for level, labels in runs.items()}
+
+
+def by_size(
+    methods: Iterable[Method],
+    sized: Sequence[tuple[Benchmark, Sequence[int]]],
+    *,
+    seeds: Sequence[int] = (0, 1, 2),
+    cached: Callable[..., Any] = call,
+) -> pd.DataFrame:
+    """A row for each `level`, `method` and number of `posts`, over a random sample for each seed (Table III).
+
+    `sized` gives each benchmark's sizes. The whole of a benchmark is run once.
+    """
+    rows = []
+    for ((_, level, posts), sizes), method in progress(list(product(sized, [*methods, SINGLETONS])), "Sizes"):
+        for size in sizes:
+            samples = {seed: sample(posts, size, seed=seed) for seed in (seeds if size < len(posts) else seeds[:1])}
+            runs = [cached(score_levels, method, chosen, seed=seed)[level] for seed, chosen in samples.items()]
+            key = {"level": level, "method": method.name, "posts": min(size, len(posts))}
+            rows.append(key | summarise(pd.DataFrame(runs)))
+    return pd.DataFrame(rows)
+
+
+def scored(truth: pd.Series, labels: np.ndarray, seconds: float) -> dict[str, float]:
+    return {**cluster_scores(truth, labels), "groups": labels.max() + 1, "CPU s": seconds}
 
 
 def summarise(runs: pd.DataFrame) -> dict[str, Any]:

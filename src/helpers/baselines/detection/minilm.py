@@ -8,16 +8,14 @@ from time import process_time
 from uuid import uuid4
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from helpers.baselines.corpus import Corpus
+from helpers.baselines.detection.dendrogram import LIMIT, cut, dendrogram
 from helpers.baselines.detection.method import Method, steps
 from helpers.datasets.files import cache_folder
 from helpers.errors import InputError
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-LIMIT = 16_000  # SciPy holds the distances of all pairs twice: 2 GB at this size
-_BLOCK = 512
 
 
 def installed() -> bool:
@@ -53,22 +51,14 @@ def _encode(texts: list[str], model: str) -> tuple[np.ndarray, float]:
 
 
 def average_linkage(corpus: Corpus, *, threshold: float) -> np.ndarray:
-    """Merge the two groups with the highest mean cosine, for as long as that reaches `threshold`."""
-    return fcluster(corpus.once(_dendrogram), 1 - threshold, "distance") if len(corpus) > 1 else np.zeros(len(corpus))
+    return cut(corpus.once(_dendrogram), threshold)
 
 
 def _dendrogram(corpus: Corpus) -> np.ndarray:
     began = process_time()
     vectors, seconds = sentence_vectors(corpus.posts["text"].tolist())
     corpus.saved_seconds += seconds - (process_time() - began)
-
-    size, filled = len(vectors), 0
-    distances = np.empty(size * (size - 1) // 2)  # by matrix products, which are many times faster than `pdist`
-    for start in range(0, size, _BLOCK):
-        for row, cosines in enumerate(vectors[start : start + _BLOCK] @ vectors[start:].T, 1):
-            distances[filled : filled + len(cosines) - row] = np.maximum(1 - cosines[row:], 0)
-            filled += len(cosines) - row
-    return linkage(distances, "average")
+    return dendrogram(lambda rows, columns: vectors[rows] @ vectors[columns].T, len(vectors))
 
 
 MINILM = Method("MiniLM average linkage", average_linkage, {"threshold": steps(0.1, 0.9, 0.02)}, limit=LIMIT)

@@ -1,0 +1,1 @@
+"""Measures of similarity between two posts, a file each. `catalogue` lists them."""

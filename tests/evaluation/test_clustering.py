@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers.baselines.corpus import Corpus
+from helpers.baselines.detection.first_story import FIRST_STORY
+from helpers.baselines.detection.method import ALONE, Method
+from helpers.baselines.detection.own import detector_method
+from helpers.errors import InputError
+from helpers.evaluation.clustering import by_size, compare, search, tune
+from helpers.evaluation.clustering_data import sample, simulated_split
+from helpers.evaluation.published_clustering import with_published
+from helpers.events.detector import EventDetector
+from helpers.report.comparisons import plot_by_size, plot_comparison
+
+
+@pytest.fixture(scope="module")
+def split():
+    return simulated_split(200)
+
+
+def test_search_keeps_to_its_budget_and_climbs_to_the_top():
+    trials = search(lambda s: -abs(s["x"] - 11) - abs(s["y"] - 1), {"x": range(15), "y": range(6)}, budget=30)
+    assert len({tuple(settings.values()) for settings, _ in trials}) == len(trials) == 30
+    assert trials[0] == ({"x": 11, "y": 1}, 0)
+    assert search(lambda settings: 1.0, {}) == [({}, 1.0)]
+    with pytest.raises(InputError, match="at least one value"):
+        search(lambda settings: 1.0, {"x": []})
+
+
+def test_a_method_sees_neither_labels_nor_ids(split):
+    seen = []
+
+    def spy(corpus, *, setting):
+        seen.append(corpus.posts)
+        return np.zeros(len(corpus))
+
+    compare([Method("spy", spy, {"setting": (1,)})], *split)
+    assert seen and all(list(posts) == ["id", "time", "text", "user"] for posts in seen)
+    assert all(posts["id"].astype(int).tolist() == list(range(len(posts))) for posts in seen)
+
+
+def test_settings_do_not_depend_on_the_labels_that_are_scored(split):
+    development, benchmarks = split
+    wrong = [b._replace(posts=b.posts.assign(**{b.level: np.arange(200) % 7})) for b in benchmarks]
+    true, false = (compare([FIRST_STORY], development, scored, budget=8) for scored in (benchmarks, wrong))
+    assert true["settings"].equals(false["settings"]) and true["trials"].tolist() == [8, 0, 8, 0]
+    assert true["AMI"][0] > 0.5 > false["AMI"][0]
+
+
+def test_a_story_stage_is_tuned_on_the_events_that_were_chosen(split):
+    given = []
+
+    def link(corpus, events, *, merge):
+        given.append(events)
+        return events // merge
+
+    method = Method("mine", FIRST_STORY.find, FIRST_STORY.grid, link=link, link_grid={"merge": (1, 2)})
+    settings = tune(method, split[0], budget=5).settings
+    expected = FIRST_STORY.labels(Corpus(split[0]["story"]), "event", settings)
+    assert len(given) == 2 and all(np.array_equal(events, expected) for events in given)
+
+
+def test_a_users_method_joins_the_table_with_its_spread_and_the_plot(split):
+    mine = Method("mine", lambda corpus: np.random.default_rng(corpus.seed).integers(9, size=len(corpus)), seeded=True)
+    scores = with_published(compare([mine, Method("SIDF", mine.find)], *split), "VI")
+    assert scores["method"].tolist() == ["mine", "SIDF", "all singletons"] * 2
+    assert scores["AMI sd"].notna().tolist() == [True, False, False] * 2
+    assert scores["paper's NMI"].dropna().tolist() == [0.4079, 0.5325]
+    assert scores["NMI"][2] > 0.7 and scores["AMI"].abs().max() < 0.06
+    bars = plot_comparison(scores, by="corpus", title="").axes[1].patches
+    assert [bar.get_width() for bar in bars] == pytest.approx(scores["AMI"][3:].tolist())
+
+
+def test_labels_of_any_kind_are_taken_and_faulty_input_is_refused(split):
+    corpus, settings = Corpus(split[0]["event"].head(5)), {"event": {}}
+    assert Method("mine", lambda _: ["a", None, ALONE, "a", ALONE]).labels(corpus, "event", settings).tolist() == [
+        0,
+        1,
+        2,
+        0,
+        3,
+    ]
+    with pytest.raises(InputError, match=r"mine gave labels of shape \(2,\) for 5 posts"):
+        Method("mine", lambda _: [1, 2]).labels(corpus, "event", settings)
+    with pytest.raises(InputError, match="in order of time"):
+        Corpus(corpus.posts[::-1])
+
+
+def test_the_detector_is_scored_on_its_own_labels_by_size(split):
+    benchmark, method = split[1][1], detector_method("default")
+    labels = method.labels(Corpus(benchmark.posts), "story", {"event": {}, "story": {}})
+    assert np.array_equal(labels, pd.factorize(EventDetector().fit(benchmark.posts).story_labels_)[0])
+    scores = with_published(by_size([method], [(b, (120, 900)) for b in split[1][1:]], seeds=[0, 1]), "III")
+    assert scores["posts"].tolist() == [120, 200] * 2 and scores["groups"][1] == labels.max() + 1
+    assert scores["AMI sd"].notna().tolist() == [True, False] * 2
+    both = pd.concat([scores.assign(level="event"), scores])
+    assert plot_by_size(both, title="").axes[1].lines[0].get_ydata().tolist() == scores["NMI"][:2].tolist()
+
+
+def test_a_smaller_sample_lies_within_a_larger(split):
+    small, large = (sample(split[0]["event"], size) for size in (20, 90))
+    assert small["id"].isin(large["id"]).all() and len(large) == 90 and large["time"].is_monotonic_increasing
