@@ -15,8 +15,9 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-import helpers
+from helpers import __path__ as package_path
 
+PACKAGE = Path(package_path[0])  # not by __file__, which would mark this module as one that reads data files
 _READS_DATA = {"__file__", "resources", "pkgutil", "PackageLoader"}
 _IMPORTS_BY_NAME = {"import_module", "__import__"}
 
@@ -87,7 +88,7 @@ def _parse(text: str, package: str) -> _Source:
 class Package:
     """A package's files as they are now."""
 
-    def __init__(self, folder: Path = Path(helpers.__path__[0])) -> None:
+    def __init__(self, folder: Path = PACKAGE) -> None:
         self.folder = folder
         self.paths: dict[str, Path] = {}
         self.data: list[Path] = []

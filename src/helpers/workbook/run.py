@@ -16,9 +16,8 @@ from typing import Any
 import yaml
 from filelock import BaseFileLock, FileLock
 
-import helpers
 from helpers.errors import InputError
-from helpers.workbook.code import Package, digest, file_digest, versions
+from helpers.workbook.code import PACKAGE, Package, digest, file_digest, versions
 
 PROFILES = ("quick", "paper")
 REPORT = "99_report"
@@ -34,7 +33,7 @@ _RECORD_VERSION = 1
 
 def find_root() -> Path:
     """The nearest folder with a pipeline.yaml, above the working directory or else above this package."""
-    for folder in (Path.cwd(), *Path.cwd().parents, *Path(helpers.__path__[0]).parents):
+    for folder in (Path.cwd(), *Path.cwd().parents, *PACKAGE.parents):
         if (folder / "pipeline.yaml").is_file():
             return folder
     raise InputError(f"{Path.cwd()} is not inside a workbook: no pipeline.yaml is in it or above it")
