@@ -42,15 +42,20 @@ class Bags:
         """Those of the rows from `start` up to `stop` that have a word."""
         return self.take(start + np.flatnonzero(np.diff(self.indptr[start : stop + 1])))
 
-    def matrix(self, words: np.ndarray | None = None) -> tuple[csr_array, np.ndarray]:
-        """The binary rows x words matrix X, and its columns' ids: the words in use, or a sorted superset of them."""
-        words = np.unique(self.ids) if words is None else words
-        entries = (
-            np.ones(len(self.ids)),
-            np.searchsorted(words, self.ids).astype(np.int32),
-            self.indptr.astype(np.int32),
-        )
+    def matrix(self) -> tuple[csr_array, np.ndarray]:
+        """The binary rows x words matrix X over the words in use, and their ids."""
+        words, columns = compact(self.ids, len(self.names))
+        entries = np.ones(len(columns)), columns.astype(np.int32), self.indptr.astype(np.int32)
         return csr_array(entries, shape=(len(self), len(words))), words
+
+
+def compact(ids: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique(ids, return_inverse=True)` for ids below `size`, by a table, which is faster than its sort."""
+    seen, places = np.zeros(size, bool), np.empty(size, np.intp)
+    seen[ids] = True
+    used = np.flatnonzero(seen)
+    places[used] = np.arange(len(used))
+    return used, places[ids]
 
 
 def matches(strings: Sequence[str] | np.ndarray, pattern: str) -> np.ndarray:

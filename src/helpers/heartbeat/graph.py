@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from helpers.arrays import owners
-from helpers.heartbeat.bags import Bags
+from helpers.heartbeat.bags import Bags, compact
 
 TOPIC_WORDS = 10
 
@@ -77,7 +77,7 @@ def heartbeat_graph(before: Bags, after: Bags) -> HeartbeatGraph:
     >>> dict(zip(graph.words, graph.weights.tolist()))
     {'drogba': 2.0, 'goal': 2.0, 'great': 1.0, 'match': 0.0, 'slow': -1.0}
     """
-    ids, columns = np.unique(np.concatenate([before.ids, after.ids]), return_inverse=True)
+    ids, columns = compact(np.concatenate([before.ids, after.ids]), len(after.names))
     indptr = np.concatenate([before.indptr[:-1], after.indptr + len(before.ids)]).astype(np.int32)
     signs = np.repeat([-1.0, 1.0], [len(before.ids), len(after.ids)])
     both, signed = (

@@ -20,8 +20,10 @@ NO_RANKING = Ranking(np.empty(0, np.int64), np.empty(0, object), np.empty(0))
 
 def best(scores: np.ndarray, top: int) -> np.ndarray:
     """Positions of the highest positive scores. Ties, and differences that are mere rounding, go to the earlier."""
-    positive = np.flatnonzero(scores > 0)
-    return positive[np.argsort(-scores[positive].astype(np.float32), kind="stable")[:top]]
+    rounded = scores.astype(np.float32)
+    lowest = np.partition(rounded, -top)[-top] if top < len(rounded) else 0
+    chosen = np.flatnonzero((rounded > 0) & (rounded >= lowest))
+    return chosen[np.argsort(-rounded[chosen], kind="stable")[:top]]
 
 
 def merge_rankings(rankings: Iterable[tuple[int, Ranking]], top: int) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import numpy as np
 
 from helpers.arrays import gather_rows, owners, places_in_group
 from helpers.errors import InputError
+from helpers.heartbeat.bags import compact
 from helpers.heartbeat.memory import Memory
 from helpers.heartbeat.mentions import Mentions
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, best
@@ -81,7 +82,7 @@ class Tracker:
         weights = self._discount_copies(mentions, texts, repeats)
         indptr, at = gather_rows(mentions.bags.indptr, texts)
         text = owners(indptr)
-        ids, word = np.unique(mentions.bags.ids[at], return_inverse=True)
+        ids, word = compact(mentions.bags.ids[at], len(mentions.word_keys))
         prominence = (np.arange(1.0, len(at) + 1) - indptr[text]) ** -s.position
         prominence *= weights[text] * np.where(mentions.hashtag[at], s.hashtag, 1)
         counts, n = np.stack([np.bincount(word, weights[text]), np.bincount(word, prominence)]), weights.sum()

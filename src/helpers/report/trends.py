@@ -22,6 +22,7 @@ def trends_page(trends: "Trends", notes: Sequence[str]) -> str:
     moments = shown.assign(
         keywords=[keywords.split() for keywords in shown["keywords"]],
         text=[text if len(text) <= _LONGEST_POST else text[:_LONGEST_POST] + "…" for text in shown["text"]],
+        place=shown["heartbeat"].rank(method="first", ascending=False).astype(int),
         strength=np.sqrt(shown["heartbeat"].clip(lower=0) / strongest),
         x=(pd.Index(trends.heartbeat["slot_start"]).get_indexer(shown["peak"]) + 0.5)
         / max(len(trends.heartbeat), 1)
@@ -69,7 +70,8 @@ def _labels(moments: pd.DataFrame) -> list[tuple[float, str]]:
     """The first keyword of the strongest moments, as far as there is room."""
     labels: list[tuple[float, str]] = []
     for moment in moments.sort_values("heartbeat", ascending=False, kind="stable").to_dict("records"):
-        x, word = min(max(moment["x"], 45), _WIDTH - 45), moment["keywords"][0][:14]
+        word = moment["keywords"][0][:14]
+        x = min(max(moment["x"], 3 * len(word)), _WIDTH - 3 * len(word))
         if len(labels) < _MOST_LABELS and all(abs(x - at) > 4 * len(word + other) + 8 for at, other in labels):
             labels.append((x, word))
     return labels

@@ -1,0 +1,173 @@
+"""The default method."""
+
+import io
+import math
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from helpers import InputError, TrendDetector
+from helpers.datasets import simulate_live
+from helpers.heartbeat.mentions import read_mentions
+from helpers.heartbeat.surprise import Settings, Tracker
+
+WORDS = ["ant", "bee", "cat", "dog", "eel", "fox"]
+CHAT = [f"{a} {b} game" for a in WORDS for b in WORDS if a < b]
+
+
+def plain_default(slots, s):
+    """Each slot's heartbeat and scores by the equations of docs/trends.md, for posts of plain words."""
+
+    def worth(x):
+        return x if x <= 1 else 2 * math.sqrt(x) - 1
+
+    def faded(counts):
+        return Counter({key: fade * value for key, value in counts.items()})
+
+    fade, size, traffic, age, last_n = 0.5 ** (1 / s.half_life), 0, 0, 0, 0
+    copies, usual_d, usual_c, last_d, last_c = (Counter() for _ in range(5))
+    for posts in slots:
+        new, d, c = Counter(map(frozenset, posts)), Counter(), Counter()
+        weight = {key: (worth(copies[key] + m) - worth(copies[key])) / m for key, m in new.items()}
+        copies, n = faded(copies) + new, sum(weight[frozenset(post)] for post in posts)
+        for post in posts:
+            for k, word in enumerate(post, 1):
+                d[word] += weight[frozenset(post)]
+                c[word] += weight[frozenset(post)] * k**-s.position
+        heartbeat, rise = 0, dict.fromkeys(c, 0)
+        for word in c if size else ():
+            b = max(usual_d[word], last_d[word] / max(last_n, n) * size)
+            if d[word] / n > b / size:
+                p = (d[word] + b) / (n + size)
+                heartbeat = max(heartbeat, sum(x * math.log(x / (p * m)) for x, m in ((d[word], n), (b, size)) if x))
+            e = (
+                max(usual_c[word] / size, s.carry * last_c[word] / last_n) * math.sqrt(n * min(n, traffic / age))
+                + s.prior
+            )
+            rise[word] = (c[word] - e) * math.sqrt(math.log(c[word] / e)) if c[word] > e else 0
+        scores = {}
+        for word in c:
+            company = sum(
+                weight[frozenset(p)] * rise[other] for p in posts if word in p for other in p if other != word
+            )
+            scores[word] = (
+                rise[word] * (1 + s.cohesion * company / d[word] / (max(rise.values()) or 1)) + c[word] / n / 1000
+            )
+        yield heartbeat, scores
+        share = min(1, (traffic + n) / (age + 1) / n)
+        usual_d, usual_c = (
+            faded(old) + Counter({w: share * x for w, x in now.items()}) for old, now in ((usual_d, d), (usual_c, c))
+        )
+        size, traffic, age, last_n, last_d, last_c = (
+            fade * size + share * n,
+            fade * traffic + n,
+            fade * age + 1,
+            n,
+            d,
+            c,
+        )
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, unique=True), min_size=1, max_size=9), max_size=6)
+)
+def test_equals_the_equations(slots):
+    tracker = Tracker()
+    for posts, (heartbeat, scores) in zip(slots, plain_default(slots, tracker.settings), strict=True):
+        beat = tracker.advance(read_mentions([" ".join(post) for post in posts]))
+        assert beat.heartbeat == pytest.approx(heartbeat, abs=1e-8)
+        assert dict(zip(beat.ranking.words, beat.ranking.scores, strict=True)) == pytest.approx(scores)
+
+
+def after_chat(texts):
+    tracker = Tracker()
+    for _ in range(10):
+        tracker.advance(read_mentions(CHAT))
+    return tracker.advance(read_mentions([*CHAT, *texts]))
+
+
+def ranked(texts):
+    return after_chat(texts).ranking.words.tolist()
+
+
+def test_news_outranks_a_storm_of_retweets():
+    news = [f"flood near {a} {b}" for a in WORDS[:3] for b in WORDS[3:]]
+    assert ranked(news + ["RT @shop: voucher for you"] * 60)[0] == "flood"
+
+
+@pytest.mark.parametrize("lead", ["wow", "2-1", "ft", "#tagged"])
+def test_chatter_numbers_and_labels_give_way(lead):
+    assert ranked([f"{lead} flood {word}" for word in WORDS])[0] == "flood"
+    assert ranked([f"storm flood {word}" for word in WORDS])[0] == "storm"
+
+
+def test_a_name_takes_one_of_the_first_places():
+    assert ranked([f"Amara Okafor resigns {word}" for word in WORDS])[:3] == ["okafor", "resigns", "amara"]
+
+
+def test_a_keyword_is_its_commonest_spelling():
+    words = ranked(["Floods ant", "#floods bee", "flooding cat", "@mayor floods dog"])
+    assert words[0] == "floods" and not {"flood", "flooding", "mayor"} & set(words)
+
+
+@pytest.fixture(scope="module")
+def live():
+    return simulate_live(5000, seed=3, span="30min", bursts=4)
+
+
+def test_a_stream_taken_slot_by_slot_with_restarts_equals_the_file(live):
+    trends, state = TrendDetector(slot="1min").fit_predict(live.posts), Tracker().to_bytes()
+    lists = trends.keywords.groupby("window_start")["keyword"].agg(list)
+    slices = live.posts.groupby(live.posts["time"].dt.floor("min"))["text"]
+    for (start, texts), row in zip(slices, trends.heartbeat.itertuples(), strict=True):
+        tracker = Tracker.from_bytes(state)
+        beat, state = tracker.advance(read_mentions(texts)), tracker.to_bytes()
+        assert beat[:3] == (pytest.approx(row.heartbeat), pytest.approx(row.threshold), row.flagged)
+        assert beat.ranking.words.tolist() == lists[start]
+
+
+def test_finds_simulated_bursts(live):
+    moments = TrendDetector().fit_predict(live.posts).moments.set_index("window_start")["keywords"]
+    found = [
+        all(set(term) & set(moments.get(row.slot, "").split()) for term in row.mandatory)
+        for row in live.truth.itertuples()
+    ]
+    assert sum(found) >= 3 and len(moments) <= 6
+
+
+def test_a_steady_stream_is_not_flagged():
+    assert TrendDetector().fit_predict(simulate_live(8000, seed=1, span="1h", bursts=0).posts).moments.empty
+
+
+def test_a_rush_of_the_usual_talk_is_not_flagged():
+    assert not after_chat([f"{text} {n}" for n, text in enumerate(CHAT * 20)]).flagged
+
+
+def test_memory_is_bounded_and_keeps_what_is_common():
+    tracker = Tracker(Settings(memory=100))
+    for slot in range(20):
+        beat = tracker.advance(read_mentions([f"game word{slot}x{n}" for n in range(60)]))
+        assert len(tracker.words.keys) <= 100 >= len(tracker.copies.keys)
+    assert not beat.flagged and beat.ranking.words[0] != "game"
+
+
+def test_a_slot_without_keywords_changes_nothing():
+    tracker = Tracker()
+    tracker.advance(read_mentions(CHAT))
+    state = tracker.words.counts.tolist(), tracker.totals.tolist()
+    for texts in ([], ["", "!!!", "of the"]):
+        assert not tracker.advance(read_mentions(pd.Series(texts, dtype="str"))).flagged
+    assert (tracker.words.counts.tolist(), tracker.totals.tolist()) == state
+
+
+def test_refuses_another_format_and_bad_settings():
+    np.savez(file := io.BytesIO(), 2)
+    with pytest.raises(InputError, match="format 2"):
+        Tracker.from_bytes(file.getvalue())
+    with pytest.raises(InputError, match="retweet must be above 0"):
+        Settings(retweet=0)

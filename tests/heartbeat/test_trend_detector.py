@@ -1,0 +1,165 @@
+"""Slots, odd streams, the result and the command, for both methods."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from lxml import html
+
+from helpers import InputError, TrendDetector
+from helpers.cli import main
+from helpers.heartbeat.clock import choose_slot
+
+START = pd.Timestamp("2024-01-01 12:00", tz="UTC")
+THINGS = ["grass", "boots", "crowd", "coach", "pitch", "bench", "flags", "drums", "scarf", "stand", "lights", "kit"]
+both = pytest.mark.parametrize("method", ["default", "paper"])
+
+
+def frame(rows):
+    return pd.DataFrame([(START + pd.Timedelta(seconds=s), text) for s, text in rows], columns=["time", "text"])
+
+
+def stream(news="Okafor scores"):
+    """Twenty minutes of talk, with news in minute 13."""
+    rng = np.random.default_rng(0)
+    talk = [(s, "match " + " ".join(rng.choice(THINGS, 3, replace=False))) for s in range(1200)]
+    return frame(talk + [(780 + n, f"{news} {' '.join(rng.choice(THINGS, 2, replace=False))}") for n in range(50)])
+
+
+@both
+def test_finds_the_news_with_a_post_for_it(method):
+    trends = TrendDetector(method=method, slot="1min", window="5min").fit_predict(stream())
+    moment = trends.moments.loc[trends.moments["heartbeat"].idxmax()]
+    assert (moment["window_start"], moment["peak"], moment["posts"]) == (
+        START + pd.Timedelta("10min"),
+        START + pd.Timedelta("13min"),
+        350,
+    )
+    assert set(moment["keywords"].split()[:2]) == {"okafor", "scores"}
+    assert moment["text"].startswith("Okafor scores")
+
+
+def test_the_default_ranks_every_window_with_posts():
+    posts = stream()
+    posts = posts[~posts["time"].dt.minute.isin([4, 5])]
+    trends = TrendDetector(slot="1min", top=3).fit_predict(posts)
+    assert trends.keywords.groupby("window_start")["rank"].agg(list).tolist() == [[1, 2, 3]] * 18
+    assert trends.heartbeat["posts"].tolist()[3:7] == [60, 0, 0, 60]
+    assert trends.heartbeat["threshold"].notna().all()
+
+
+@both
+def test_a_stray_date_changes_neither_the_slot_nor_the_news(method):
+    posts = pd.concat([stream(), pd.DataFrame({"time": [pd.Timestamp("1970-01-02", tz="UTC")], "text": ["lost post"]})])
+    trends = TrendDetector(method=method).fit_predict(posts)
+    assert trends.window == "1min" and len(trends.heartbeat) < 200 and trends.heartbeat["posts"].sum() == len(posts)
+    assert "okafor" in trends.moments.set_index("window_start").at[START + pd.Timedelta("13min"), "keywords"]
+    assert "lasts from 1970-01-02" in trends.report()
+
+
+@both
+def test_more_slots_than_posts(method):
+    posts = frame((n * 86400, f"{a} {b}") for n, (a, b) in enumerate(zip(THINGS, THINGS[::-1], strict=True)))
+    trends = TrendDetector(method=method, slot="1s").fit_predict(posts)
+    assert len(trends.heartbeat) < 30 and any("try a longer --slot" in note for note in trends.notes)
+
+
+@both
+@pytest.mark.parametrize(
+    "rows", [[(0, "one lonely post")], [(0, "!!!"), (70, "of the"), (200, "🙂")], [(0, "flood"), (0, "dam")]]
+)
+def test_streams_with_next_to_nothing(method, rows):
+    trends = TrendDetector(method=method).fit_predict(frame(rows))
+    assert trends.moments.empty and trends.heartbeat["posts"].sum() == len(rows)
+    assert "No moment was flagged" in trends.report()
+
+
+@pytest.mark.parametrize(
+    ("posts", "span", "slot"),
+    [(100_000, 7800, 60), (5000, 300, 10), (2400, 60 * 86400, 86400), (1_000_000, 60 * 86400, 3600), (1, 1, 60)],
+)
+def test_the_slot_suits_the_stream(posts, span, slot):
+    assert choose_slot(np.linspace(0, span, posts, endpoint=False).astype(np.int64)) == slot
+
+
+@pytest.mark.parametrize(
+    ("params", "spans"),
+    [
+        ({}, ("1min", "1min")),
+        ({"window": "10min"}, ("1min", "10min")),
+        ({"window": "90s"}, ("90s", "90s")),
+        ({"method": "paper"}, ("10s", "1min")),
+    ],
+)
+def test_says_which_slot_it_chose(params, spans):
+    trends = TrendDetector(**params).fit_predict(stream())
+    assert (trends.slot, trends.window) == spans and trends.notes[0].startswith(f"Chose slots of {spans[0]}")
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({"slot": "1min", "window": "90s"}, r"window \(90s\) must be a whole number of slots"),
+        ({"slot": "0.5s"}, "whole number of seconds"),
+        ({"window": "999999d"}, "to 366d"),
+        ({"slot": "60"}, "not a span of time"),
+        ({"top": 0}, "top must be"),
+        ({"method": "wdhg"}, "no method 'wdhg'"),
+        ({"omega": float("nan")}, "omega must be"),
+    ],
+)
+def test_bad_parameters(params, message):
+    with pytest.raises(InputError, match=message):
+        TrendDetector(**params).fit(frame([(0, "post")]))
+
+
+def test_a_post_stays_text_in_the_report():
+    attack = "Okafor scores <script>alert(1)</script><img src=x>"
+    trends = TrendDetector().fit_predict(stream(attack))
+    page = html.fromstring(trends.report(["<b>note</b>"]))
+    assert page.xpath("//blockquote")[0].text.startswith(attack) and not page.xpath("//script | //img | //b | //link")
+    (cell,) = html.fragments_fromstring(trends._repr_html_())
+    assert cell.tag == "iframe" and cell.get("srcdoc") == trends.report()
+
+
+@both
+def test_the_command(method, tmp_path, capsys):
+    stream().to_csv(tmp_path / "posts.csv", index=False)
+    assert (
+        main(
+            [
+                "trends",
+                str(tmp_path / "posts.csv"),
+                "--out",
+                str(tmp_path / "out"),
+                "--method",
+                method,
+                "--slot",
+                "1min",
+                "--top",
+                "2",
+            ]
+        )
+        == 0
+    )
+    keywords, slots = (pd.read_csv(tmp_path / "out" / name) for name in ("keywords.csv", "heartbeat.csv"))
+    assert list(keywords) == ["window_start", "rank", "keyword", "score"]
+    assert set(keywords.query("window_start == '2024-01-01T12:13:00Z'")["keyword"]) == {"okafor", "scores"}
+    assert len(slots) == 20 and slots["flagged"].dtype == bool and slots["flagged"][13]
+    assert "okafor" in (tmp_path / "out" / "report.html").read_text() and "report.html" in capsys.readouterr().err
+
+
+def test_the_command_checks_its_options_first(tmp_path, capsys):
+    assert main(["trends", "absent.csv", "--out", str(tmp_path), "--omega", "0.6"]) == 1
+    assert "add --method paper" in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+def test_the_command_loads_no_heavy_library(tmp_path):
+    stream().to_csv(tmp_path / "posts.csv", index=False)
+    script = (
+        "import sys; from helpers.cli import main; main(['trends', 'posts.csv', '--out', 'out']); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True).stdout.split()
+    assert "helpers.report.trends" in loaded and not {"numba", "sklearn", "torch", "matplotlib"} & set(loaded)
