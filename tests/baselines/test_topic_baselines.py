@@ -19,7 +19,7 @@ def window_of(before, now):
 def planted():
     rng = np.random.default_rng(0)
     talk = [" ".join(f"word{n}" for n in rng.choice(150, 5, replace=False)) for _ in range(300)]
-    talk[::5] = [f"match {text}" for text in talk[::5]]
+    talk[::5] = [f"match live tonight {text}" for text in talk[::5]]  # a standing topic
     news = [" ".join([*NEWS, *(f"word{n}" for n in rng.choice(150, 2))]) for _ in range(40)]
     return window_of(talk[:150], rng.permutation(talk[150:] + news).tolist())
 

@@ -1,5 +1,6 @@
 """Streams with true topics: the public ones, simulated ones, and a folder in the format of Aiello et al. 2013."""
 
+import csv
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -103,11 +104,12 @@ def read_aiello_truth(folder: str | Path, *, timezone: str = "UTC") -> pd.DataFr
             slot = pd.Timestamp(year, month, day, hour, minute).tz_localize(zone).tz_convert("UTC")
         except ValueError as error:
             raise InputError(f"{file}: the name is not a time written D_M_YYYY_H_M ({error})") from None
-        for number, line in enumerate(bytes(as_utf8(file.read_bytes())[0]).decode("utf-8-sig").splitlines(), 1):
-            mandatory, _, optional = line.partition("\t")
-            if terms := parse_terms(mandatory):
-                rows.append((slot, terms, parse_terms(optional.replace("\t", ";"))))
-            elif parse_terms(optional):
+        lines = bytes(as_utf8(file.read_bytes())[0]).decode("utf-8-sig").splitlines()
+        for number, cells in enumerate(csv.reader(lines, delimiter="\t"), 1):
+            mandatory, optional = parse_terms(";".join(cells[:1])), parse_terms(";".join(cells[1:]))
+            if mandatory:
+                rows.append((slot, mandatory, optional))
+            elif optional:
                 raise InputError(f"{file}, line {number}: the topic has no mandatory term before the tab")
     if not rows:
         raise InputError(f"{folder}: no true topics found; they belong in files named like 5_5_2012_16_26.txt")

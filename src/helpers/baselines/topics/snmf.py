@@ -2,7 +2,8 @@
 
 Both find an anchor word for each topic in the word-word matrix Q, and differ in how they then recover the topics
 (Arora et al. 2013). Departures of both: Q covers the 300 commonest words, so that anchors are sought without a random
-projection; an anchor must be in `anchor_share` of the posts; topics are ranked by their probability.
+projection; a word counts once in a post, so its unseen diagonal entry is set to the largest of its row; an anchor must
+be in `anchor_share` of the posts; topics are ranked by their probability.
 """
 
 from collections.abc import Callable
@@ -60,6 +61,8 @@ def _factorise(
     lengths = matrix.sum(axis=1)
     q = (matrix.T @ (matrix * (1 / np.maximum(lengths * (lengths - 1), 1))[:, None])).toarray()
     np.fill_diagonal(q, 0)  # the chance that two different words of a post are these two
+    # Left at 0, the diagonal would set apart words that always come together, and make an anchor of each.
+    np.fill_diagonal(q, q.max(axis=1, initial=0))
     paired = np.flatnonzero(q.any(axis=1))
     if not len(paired):
         return []
