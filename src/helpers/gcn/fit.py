@@ -1,0 +1,98 @@
+"""Fit the paper's method: PP-GCN learns the weights, and clustering scores choose its epoch and the thresholds."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from helpers.events.grouping import find_events, find_stories
+from helpers.events.labelled import Labelled
+from helpers.events.model import Level, Model
+from helpers.gcn.graph import build_graph
+from helpers.gcn.model import PairwiseGCN
+from helpers.gcn.pairs import Sampler
+from helpers.gcn.thresholds import Clustering, best_threshold, true_events
+from helpers.gcn.training import Schedule, repeatable, train
+
+log = logging.getLogger(__name__)
+
+EPOCHS = 20
+_CANDIDATES = 5  # epochs whose weights are tried: each costs a join of every sample
+
+
+def fit_paper(samples: Sequence[Labelled], *, start: Model, seed: int, epochs: int | None = None) -> Model:
+    """Separate weights and thresholds for events and for stories. A level that no sample labels keeps `start`'s.
+
+    Posts may be partly labelled. The story level trains on the true events where there are some, and on detected
+    ones elsewhere; its epoch and threshold are chosen on detected events alone, as that is how it will be used.
+    """
+    epochs = EPOCHS if epochs is None else epochs
+    schedule = Schedule(epochs=epochs, every=max(-(-epochs // _CANDIDATES), 1))
+    model = start
+    if posts := [Clustering.of_posts(sample) for sample in samples if sample.has("event")]:
+        stories = [_stories(clustering, start) for clustering in posts]
+        model = replace(model, event=_fit_level(posts, posts, start.event, schedule, seed, stories))
+    if found := [(sample, find_events(sample.instances.network, model)) for sample in samples if sample.has("story")]:
+        given = [Clustering.of_events(sample, true_events(sample, events)) for sample, events in found]
+        detected = [Clustering.of_events(sample, events) for sample, events in found]
+        model = replace(model, story=_fit_level(given, detected, start.story, schedule, seed))
+    return model
+
+
+def _stories(posts: Clustering, model: Model) -> np.ndarray:
+    if posts.sample.has("story"):
+        return posts.truth("story") + 1
+    return find_stories(posts.network, find_events(posts.network, model), model)
+
+
+def _fit_level(
+    taught: list[Clustering],
+    judged: list[Clustering],
+    start: Level,
+    schedule: Schedule,
+    seed: int,
+    stories: list[np.ndarray] | None = None,
+) -> Level:
+    """Train from equal weights. `start`'s are kept, with a new threshold, if no epoch clusters better."""
+    column = taught[0].column
+    threshold, score = best_threshold(judged, start.weights)
+    kept = replace(start, threshold=threshold)
+    sampler = _sampler([clustering.truth() for clustering in taught], stories)
+    if not len(sampler.anchors):
+        log.info("The %s labels give no pairs to learn weights from, so only the threshold is fitted", column)
+        return kept
+    graph = build_graph(*(clustering.network for clustering in taught), paths=start.paths, seed=seed)
+    with repeatable(seed):
+        gcn = PairwiseGCN(graph)
+
+    def weights() -> dict[str, float]:
+        """Paths that these posts lack keep their share, for posts that have them."""
+        total, learned = sum(start.weights.values()), gcn.weights()
+        share = sum(start.weights[path] for path in learned)
+        mixed = start.weights | {path: share * weight for path, weight in learned.items()}
+        return {path: float(f"{weight / total:.4g}") for path, weight in mixed.items()}
+
+    def evaluate() -> dict[str, float]:
+        return dict(zip(("threshold", "development"), best_threshold(judged, weights()), strict=True))
+
+    history = train(gcn, sampler, schedule, evaluate, seed=seed)
+    best = history.loc[history["development"].idxmax()]
+    message = "By %s, PP-GCN's weights of epoch %d reach AMI %.3f, and the starting weights %.3f"
+    log.info(message, column, best["epoch"], best["development"], score)
+    return (
+        replace(start, weights=weights(), threshold=float(best["threshold"])) if best["development"] > score else kept
+    )
+
+
+def _sampler(labels: list[np.ndarray], stories: list[np.ndarray] | None) -> Sampler:
+    """Negative partners come from the anchor's story where that leaves enough anchors, or else from its sample.
+
+    Against a random post, topics are enough; against one of the same story, the paths must tell events apart.
+    """
+    classes, samples = np.concatenate(labels), np.repeat(np.arange(len(labels)), [len(part) for part in labels])
+    easy = Sampler(classes, within=samples)
+    if stories is None:
+        return easy
+    hard = Sampler(classes, within=np.concatenate(stories) * len(labels) + samples)
+    return hard if 2 * len(hard.anchors) >= len(easy.anchors) else easy

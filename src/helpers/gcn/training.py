@@ -1,0 +1,163 @@
+"""The one training loop, for the GCNs and the neural matchers: the paper's pair sampling (§3), with checkpoints."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+import xxhash
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+
+from helpers.errors import InputError
+from helpers.gcn.pairs import Sampler
+from helpers.output import write_whole
+from helpers.progress import progress
+
+FORMAT = "1"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """Each epoch draws a positive and a negative pair for R `anchors`, then takes E `steps` on B of them at a time."""
+
+    epochs: int = 30  # the paper runs 7,000
+    anchors: int = 1024
+    batch: int = 64
+    steps: int = 64
+    rate: float = 0.003  # Adam's
+    path_rate: float = 0.02  # for the logarithms of the meta-paths' weights
+    every: int = 1  # epochs from one evaluation and checkpoint to the next
+
+    def __post_init__(self) -> None:
+        if wrong := [name for name, value in asdict(self).items() if not value > 0]:
+            raise InputError(f"{wrong[0]} must be above 0, not {getattr(self, wrong[0])}")
+
+
+@dataclass
+class _Record:
+    history: list[dict[str, float]] = field(default_factory=list)
+    best: dict[str, Tensor] = field(default_factory=dict)
+
+
+@contextmanager
+def repeatable(seed: int) -> Iterator[None]:
+    """Seed torch within the block only, and keep it to one thread: more would change the order of its sums."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng():
+            torch.manual_seed(seed)
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def optimiser_for(model: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    rates = {
+        name: schedule.path_rate if name == "log_weights" else schedule.rate for name, _ in model.named_parameters()
+    }
+    groups = [
+        {"params": [value for name, value in model.named_parameters() if rates[name] == rate], "lr": rate}
+        for rate in sorted(set(rates.values()))
+    ]
+    return torch.optim.Adam(groups, fused=True)
+
+
+def step(
+    model: nn.Module, optimiser: torch.optim.Optimizer, left: np.ndarray, right: np.ndarray, same: np.ndarray
+) -> float:
+    """Descend once on the cross entropy of these pairs, and return it."""
+    logits = model(left, right)
+    loss = nn.functional.binary_cross_entropy_with_logits(logits, torch.as_tensor(same).to(logits))
+    optimiser.zero_grad()
+    loss.backward()
+    optimiser.step()
+    return loss.item()
+
+
+def train(
+    model: nn.Module,
+    sampler: Sampler,
+    schedule: Schedule,
+    evaluate: Callable[[], dict[str, float]],
+    *,
+    seed: int = 0,
+    checkpoint: str | Path | None = None,
+) -> pd.DataFrame:
+    """Train a model whose `forward(left, right)` gives log-odds, on a GPU if there is one. Returns the history.
+
+    `evaluate` is called every few epochs and gives a row of the history. The model is left as it was when that
+    row's "development" was highest. If the file `checkpoint` exists, training goes on from it, and ends exactly as
+    an unbroken run on the CPU would.
+    """
+    model.to("cuda" if torch.cuda.is_available() else "cpu")
+    optimiser = optimiser_for(model, schedule)
+    run, record = _identity(model, sampler, schedule, seed) if checkpoint else "", _Record()
+    if checkpoint and Path(checkpoint).exists():
+        record = _load(Path(checkpoint), run, model, optimiser)
+    done = int(record.history[-1]["epoch"]) if record.history else 0
+    if done > schedule.epochs:
+        raise InputError(f"{checkpoint}: it holds {done} epochs, more than the {schedule.epochs} asked for")
+    for epoch in progress(range(done + 1, schedule.epochs + 1), "Training"):
+        rng = np.random.default_rng([seed, epoch])
+        with repeatable(int(rng.integers(2**32))):
+            pairs = sampler.draw(rng, schedule.anchors)
+            batches = rng.integers(len(pairs.same), size=(schedule.steps, schedule.batch))
+            model.train()
+            loss = np.mean([step(model, optimiser, *pairs.take(batch)) for batch in batches])
+            if epoch % schedule.every and epoch < schedule.epochs:
+                continue
+            model.eval()
+            with torch.no_grad():
+                row = {"epoch": epoch, "loss": float(loss), **evaluate()}
+        if all(row["development"] > earlier["development"] for earlier in record.history):
+            record.best = {name: value.clone() for name, value in model.state_dict().items()}
+        record.history.append(row)
+        if checkpoint:
+            _save(Path(checkpoint), run, model, optimiser, record)
+    model.load_state_dict(record.best)
+    model.eval()
+    return pd.DataFrame(record.history)
+
+
+def _identity(model: nn.Module, sampler: Sampler, schedule: Schedule, seed: int) -> str:
+    """A hash of all that decides a run but its length: the untrained model, its data, the labels and the settings."""
+    digest = xxhash.xxh3_128(f"{model} {seed} {asdict(schedule) | {'epochs': 0}}".encode())
+    for values in [*model.parameters(), *model.buffers()]:
+        digest.update(values.detach().cpu().numpy().tobytes())
+    digest.update(np.array(sampler.draw(np.random.default_rng(0), len(sampler.anchors))).tobytes())
+    return digest.hexdigest()
+
+
+def _save(path: Path, run: str, model: nn.Module, optimiser: torch.optim.Optimizer, record: _Record) -> None:
+    parts = {"now": model.state_dict(), "best": record.best, **optimiser.state_dict()["state"]}
+    tensors = {f"{part}/{name}": value.contiguous() for part, values in parts.items() for name, value in values.items()}
+    write_whole(
+        path, save(tensors, {"eventbook_checkpoint": FORMAT, "run": run, "history": json.dumps(record.history)})
+    )
+
+
+def _load(path: Path, run: str, model: nn.Module, optimiser: torch.optim.Optimizer) -> _Record:
+    parts: dict[str, dict[str, Tensor]] = {}
+    try:
+        with safe_open(path, "pt") as file:
+            notes = file.metadata() or {}
+            if notes.get("eventbook_checkpoint") != FORMAT:
+                raise InputError(f"{path}: not an eventbook checkpoint of format {FORMAT}")
+            if notes["run"] != run:
+                raise InputError(f"{path}: a checkpoint of other data or settings; delete it, or name another file")
+            for key in file.keys():  # noqa: SIM118 - the file is no dict
+                part, name = key.split("/")
+                parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
+    except (SafetensorError, OSError) as error:
+        raise InputError(f"{path}: not an eventbook checkpoint: {error}") from error
+    model.load_state_dict(parts.pop("now"))
+    best = parts.pop("best")
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": {int(part): state for part, state in parts.items()}})
+    return _Record(json.loads(notes["history"]), best)
