@@ -22,7 +22,7 @@ CAPITALISED = r"^\p{Lu}.*\p{Ll}"
 class Bags:
     """Row `i` holds the words `ids[indptr[i]:indptr[i + 1]]`, each once, in the order in which they first appear.
 
-    `names` is the sorted vocabulary. `places` says where in `tokens.ids` each of `ids` was read.
+    `names` is the vocabulary. `places` says where in `tokens.ids` each of `ids` was read.
     """
 
     indptr: np.ndarray
@@ -69,7 +69,10 @@ def distinct_texts(texts: pd.Series | Sequence[str]) -> tuple[np.ndarray, Tokens
 
 
 def bag(tokens: Tokens, labels: Sequence[str | None]) -> Bags:
-    """A row for each of the tokens' posts, given the word that each form stands for (None leaves it out)."""
+    """A row for each of the tokens' posts, given the word that each form stands for (None leaves it out).
+
+    The vocabulary is sorted.
+    """
     codes, names = pd.factorize(pd.array(labels, dtype="str"), sort=True)
     words = codes.astype(np.int32)[tokens.ids]
     places = np.flatnonzero(words >= 0)

@@ -10,37 +10,35 @@ class Memory:
     """Rows of counts under sorted 64-bit keys. A key that is absent counts 0."""
 
     keys: np.ndarray  # (n,)
-    counts: np.ndarray  # (columns, n)
+    counts: np.ndarray  # (rows, n)
 
     @classmethod
-    def empty(cls, columns: int) -> "Memory":
-        return cls(np.empty(0, np.uint64), np.empty((columns, 0)))
+    def empty(cls, rows: int) -> "Memory":
+        return cls(np.empty(0, np.uint64), np.empty((rows, 0)))
 
     def recall(self, keys: np.ndarray) -> np.ndarray:
-        """The counts of the keys: (columns, keys)."""
-        places, known = self._find(keys)
-        counts = np.zeros((len(self.counts), len(keys)))
-        counts[:, known] = self.counts[:, places[known]]
-        return counts
+        """The counts of the keys: (rows, keys)."""
+        if not len(self.keys):
+            return np.zeros((len(self.counts), len(keys)))
+        places = np.searchsorted(self.keys, keys)
+        return self.counts.take(places, axis=1, mode="clip") * (self.keys.take(places, mode="clip") == keys)
 
-    def update(self, keys: np.ndarray, counts: np.ndarray, *, fade: np.ndarray, limit: int) -> None:
-        """Multiply each column by its `fade`, and add counts under distinct keys.
+    def update(self, keys: np.ndarray, counts: np.ndarray, *, fade: float, limit: int) -> None:
+        """Multiply all by `fade`, and add counts under sorted, distinct keys.
 
-        Past `limit` keys, the quarter that is lowest in the first column is forgotten.
+        Past `limit` keys, only three quarters of that are kept: those that are highest in the first row.
         """
-        order = np.argsort(keys)
-        keys, counts = keys[order], counts[:, order]
-        places, known = self._find(keys)
-        self.counts = self.counts * fade[:, None]
-        self.counts[:, places[known]] += counts[:, known]
-        self.keys = np.insert(self.keys, places[~known], keys[~known])
-        self.counts = np.insert(self.counts, places[~known], counts[:, ~known], axis=1)
+        places = np.searchsorted(self.keys, keys)
+        new = self.keys.take(places, mode="clip") != keys if len(self.keys) else np.ones(len(keys), bool)
+        places += np.cumsum(new) - new  # where each key stands once the new ones are in
+        old = np.ones(len(self.keys) + np.count_nonzero(new), bool)
+        old[places[new]] = False
+        merged = Memory(np.empty(len(old), np.uint64), np.zeros((len(counts), len(old))))
+        merged.keys[old], merged.keys[places] = self.keys, keys
+        for row, before, added in zip(merged.counts, self.counts, counts, strict=True):  # faster than indexing in 2D
+            row[old] = before * fade
+            row[places] += added
+        self.keys, self.counts = merged.keys, merged.counts
         if len(self.keys) > limit:
             kept = np.sort(np.argsort(-self.counts[0].astype(np.float32), kind="stable")[: limit * 3 // 4])
             self.keys, self.counts = self.keys[kept], self.counts[:, kept]
-
-    def _find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        places = np.searchsorted(self.keys, keys)
-        known = places < len(self.keys)
-        known[known] = self.keys[places[known]] == keys[known]
-        return places, known

@@ -1,7 +1,7 @@
 """What the default method reads from posts: their keywords, how prominent each is, and which posts are copies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,7 @@ class Mentions:
     texts: np.ndarray  # (posts,) the post's row
     copy_keys: np.ndarray  # (texts,)
     retweet: np.ndarray  # (texts,)
-    word_keys: np.ndarray  # (words,)
+    word_keys: np.ndarray  # (words,) sorted
     slight: np.ndarray  # (mentions,) a number, an abbreviation or chatter
     hashtag: np.ndarray  # (mentions,)
     forename: np.ndarray  # (mentions,) capitalised, and so is the next word
@@ -47,7 +47,10 @@ def read_mentions(texts: pd.Series | Sequence[str]) -> Mentions:
     bags = bag(tokens, keyword_stems(tokens))
     forms, rows = tokens.ids[bags.places], owners(bags.indptr)
 
-    word_keys = pd.util.hash_array(bags.names, categorize=False)
+    # Words are numbered in the order of their keys, which is the order in which a `Memory` is quickest to search.
+    hashes = pd.util.hash_array(bags.names, categorize=False)
+    word_keys, first, number = np.unique(hashes, return_index=True, return_inverse=True)
+    bags = replace(bags, ids=number.astype(np.int32)[bags.ids], names=bags.names[first])
     opening = np.arange(len(rows)) - bags.indptr[rows] < _OPENING
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(word_keys[bags.ids] * opening)])  # wraps, as a hash may
 

@@ -5,6 +5,7 @@ A `Tracker` takes one slot at a time and never looks ahead, so a live stream and
 
 import io
 from dataclasses import dataclass
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ class Beat(NamedTuple):
 
 
 class Tracker:
-    """Scores each slot against the slots before it. Its state is bounded, at about 2 MB.
+    """Scores each slot against the slots before it. Its state is at most 1.6 MB, and the last slot's words.
 
     >>> from helpers.heartbeat.mentions import read_mentions
     >>> tracker = Tracker()
@@ -65,7 +66,7 @@ class Tracker:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
-        self.words = Memory.empty(4)  # posts and mentions: of the background, and of the last slot
+        self.words, self.last = Memory.empty(2), Memory.empty(2)  # posts and mentions: the background, the last slot
         self.copies = Memory.empty(1)
         self.totals = np.zeros(4)  # the background's posts, its traffic, its slots; the last slot's posts
         self.recent = np.zeros(3)  # a calm start, so that one early event does not set the threshold
@@ -87,9 +88,10 @@ class Tracker:
         prominence *= weights[text] * np.where(mentions.hashtag[at], s.hashtag, 1)
         counts, n = np.stack([np.bincount(word, weights[text]), np.bincount(word, prominence)]), weights.sum()
 
-        past = self.words.recall(mentions.word_keys[ids])
-        heartbeat = self._heartbeat(counts[0], n, past[0], past[2])
-        scores = self._rise(counts[1], n, past[1], past[3])
+        keys = mentions.word_keys[ids]
+        usual, last = self.words.recall(keys), self.last.recall(keys)
+        heartbeat = self._heartbeat(counts[0], n, usual[0], last[0])
+        scores = self._rise(counts[1], n, usual[1], last[1])
         telling = np.where(mentions.slight[at], s.slight, np.where(mentions.forename[at], s.forename, 1))
         scores *= np.bincount(word, prominence * telling) / counts[1]
         # A word's company: the other words' scores in a post with it, on average. It takes no graph of pairs.
@@ -97,7 +99,7 @@ class Tracker:
         scores *= 1 + s.cohesion * company / max(scores.max(), _TINY)
         scores += 1e-3 * counts[1] / n  # words that did not rise follow by frequency
 
-        self._remember(mentions.word_keys[ids], counts, n, heartbeat)
+        self._remember(keys, counts, n, heartbeat)
         chosen = best(scores, top)
         spellings = mentions.spellings[_commonest(chosen, word, mentions.spelling[at], weights[text])]
         return Beat(heartbeat, threshold, heartbeat >= threshold, Ranking(ids[chosen], spellings, scores[chosen]))
@@ -105,12 +107,12 @@ class Tracker:
     @property
     def threshold(self) -> float:
         """The heartbeat that the next slot needs. In a busy stream something is always significant, so it adapts."""
-        return max(self.settings.floor, self.settings.contrast * float(np.median(self.recent)))
+        return max(self.settings.floor, self.settings.contrast * median(self.recent.tolist()))
 
     def to_bytes(self) -> bytes:
         """The state, for `from_bytes`. The settings are not part of it."""
-        file, words, copies = io.BytesIO(), self.words, self.copies
-        np.savez(file, _FORMAT, words.keys, words.counts, copies.keys, copies.counts, self.totals, self.recent)
+        tables = [array for memory in (self.words, self.last, self.copies) for array in (memory.keys, memory.counts)]
+        np.savez(file := io.BytesIO(), _FORMAT, self.totals, self.recent, *tables)
         return file.getvalue()
 
     @classmethod
@@ -119,8 +121,8 @@ class Tracker:
         if version != _FORMAT:
             raise InputError(f"the heartbeat's state has format {version}, and this version reads format {_FORMAT}")
         tracker = cls(settings)
-        tracker.words, tracker.copies = Memory(*arrays[:2]), Memory(*arrays[2:4])
-        tracker.totals, tracker.recent = arrays[4:]
+        tracker.totals, tracker.recent = arrays[:2]
+        tracker.words, tracker.last, tracker.copies = map(Memory, arrays[2::2], arrays[3::2])
         return tracker
 
     @property
@@ -132,7 +134,7 @@ class Tracker:
         keys, group = np.unique(mentions.copy_keys[texts], return_inverse=True)
         mass = repeats * np.where(mentions.retweet[texts], self.settings.retweet, 1)
         new, (old,) = np.bincount(group, mass), self.copies.recall(keys)
-        self.copies.update(keys, new[None], fade=np.array([self._fade]), limit=self.settings.memory)
+        self.copies.update(keys, new[None], fade=self._fade, limit=self.settings.memory)
         return mass * ((_worth(old + new) - _worth(old)) / new)[group]
 
     def _heartbeat(self, posts: np.ndarray, n: float, usual: np.ndarray, last: np.ndarray) -> float:
@@ -163,8 +165,8 @@ class Tracker:
             self.recent = np.append(self.recent, heartbeat)[-_RECENT:]
         # A rush enters the background as a slot of usual size, or its words could not be news again for long.
         share = min(1, (traffic + n) / (slots + 1) / n)
-        fade = np.array([self._fade, self._fade, 0, 0])
-        self.words.update(keys, np.vstack([share * counts, counts]), fade=fade, limit=self.settings.memory)
+        self.words.update(keys, share * counts, fade=self._fade, limit=self.settings.memory)
+        self.last = Memory(keys, counts)
         self.totals = self.totals * [self._fade, self._fade, self._fade, 0] + [share * n, n, 1, n]
 
 
@@ -176,7 +178,7 @@ def _commonest(chosen: np.ndarray, word: np.ndarray, spelling: np.ndarray, weigh
     """For each chosen word, the spelling with the most weight. The other arrays have an item for each mention."""
     place = np.full(word.max() + 1, -1)
     place[chosen] = np.arange(len(chosen))
-    kept = place[word] >= 0
+    kept = np.flatnonzero(place[word] >= 0)
     spellings, first, index = np.unique(spelling[kept], return_index=True, return_inverse=True)
     owner = place[word[kept][first]]
     winners = np.flatnonzero(places_in_group(owner, np.bincount(index, weights[kept]).astype(np.float32)) == 0)
