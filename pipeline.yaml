@@ -8,6 +8,25 @@ tasks:
     product: "{{root}}/output/{{profile}}/00_data/notebook.ipynb"
     params: &common {profile: "{{profile}}", seed: "{{seed}}"}
 
+  - source: notebooks/20_training.ipynb
+    product: "{{root}}/output/{{profile}}/20_training/notebook.ipynb"
+    params: *common
+  - source: notebooks/21_weights.ipynb
+    product: "{{root}}/output/{{profile}}/21_weights/notebook.ipynb"
+    params: *common
+  - source: notebooks/22_thresholds.ipynb
+    product: "{{root}}/output/{{profile}}/22_thresholds/notebook.ipynb"
+    params: *common
+  - source: notebooks/23_construction.ipynb
+    product: "{{root}}/output/{{profile}}/23_construction/notebook.ipynb"
+    params: {<<: *common, alone: true}
+  - source: notebooks/24_neighbourhood.ipynb
+    product: "{{root}}/output/{{profile}}/24_neighbourhood/notebook.ipynb"
+    params: {<<: *common, alone: true}
+
+  - source: notebooks/40_matching.ipynb
+    product: "{{root}}/output/{{profile}}/40_matching/notebook.ipynb"
+    params: *common
   - source: notebooks/41_detection_baselines.ipynb
     product: "{{root}}/output/{{profile}}/41_detection_baselines/notebook.ipynb"
     params: *common
