@@ -29,9 +29,12 @@ def adjacency(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
     return matrix
 
 
-def membership(labels: np.ndarray) -> csr_array:
+def membership(labels: np.ndarray, weights: np.ndarray | None = None) -> csr_array:
     """Groups x items matrix of labels 0, 1, 2...: multiplying by it sums each group's rows."""
-    return adjacency(labels, np.arange(len(labels)), (int(labels.max(initial=-1)) + 1, len(labels)))
+    members = adjacency(labels, np.arange(len(labels)), (int(labels.max(initial=-1)) + 1, len(labels)))
+    if weights is not None:
+        members.data[:] = weights[members.indices]
+    return members
 
 
 def renumber(labels: np.ndarray) -> np.ndarray:

@@ -31,6 +31,8 @@ def map_blocks(
     function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block], what: str
 ) -> Iterator[Result]:
     """`function(shared, block)` for each block, on threads: it should spend its time where the GIL is released."""
+    if len(blocks) == 1:
+        return iter([function(shared, blocks[0])])
     return iter(progress(_on_threads(function, shared, blocks), what, total=len(blocks)))
 
 

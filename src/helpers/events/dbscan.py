@@ -27,9 +27,7 @@ def h_dbscan(measure: Kies, threshold: float, *, min_points: int = 1, horizon: f
             neighbours += np.bincount(np.r_[edges.left, edges.right], minlength=size)
         core = neighbours >= min_points
 
-    edges = concatenate([])
-    for found in similar_pairs(measure, threshold, horizon=horizon, keep=partial(_needed, core)):
-        edges = _needed(core, concatenate([edges, found]))
+    edges = joining_edges(measure, threshold, core, horizon=horizon)
     inner = core[edges.left] & core[edges.right]
     labels = np.full(size, NOISE)
     labels[core] = renumber(components(edges.left[inner], edges.right[inner], size)[core])
@@ -40,6 +38,16 @@ def h_dbscan(measure: Kies, threshold: float, *, min_points: int = 1, horizon: f
     chosen = order[firsts(border[order])]
     labels[border[chosen]] = cluster[chosen]
     return labels
+
+
+def joining_edges(
+    measure: Kies, threshold: float, core: np.ndarray, *, horizon: float = np.inf, leading: int | None = None
+) -> Edges:
+    """Enough of the neighbouring pairs to form the clusters: about one for each instance."""
+    edges = concatenate([])
+    for found in similar_pairs(measure, threshold, horizon=horizon, keep=partial(_needed, core), leading=leading):
+        edges = _needed(core, concatenate([edges, found]))
+    return edges
 
 
 def noise_alone(labels: np.ndarray) -> np.ndarray:

@@ -73,7 +73,7 @@ class EventDetector(Estimator):
             reading.posts,
             horizon=horizons[0],
             knowledge=knowledge,
-            relations=model.relations,
+            relations={*model.relations, "IE"},  # an event's card lists its entities
             entities=self.entities,
             seed=self.seed,
         )

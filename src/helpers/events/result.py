@@ -1,5 +1,6 @@
 """The result of a detection: its tables, and the questions that it can answer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -69,11 +70,11 @@ class Detection:
 
         return detection_page(self)
 
-    def write(self, out: str | Path) -> None:
-        """Write FILES into a folder, all of them or none."""
+    def write(self, out: str | Path, more: Mapping[str, pd.DataFrame] | None = None) -> None:
+        """Write FILES, and any `more` tables by file name, into a folder: all of them or none."""
         posts = self.posts[["id", "time", "text", "event", "story"]]
         contents = [posts, self.events, self.stories, self.links, self.skipped, self.report()]
-        write_results(Path(out), dict(zip(FILES, contents, strict=True)), inputs=self.files)
+        write_results(Path(out), {**dict(zip(FILES, contents, strict=True)), **(more or {})}, inputs=self.files)
 
     def plot_timeline(self, *, top: int = 20) -> "Figure":
         from helpers.report.detection_plots import plot_timeline

@@ -40,7 +40,7 @@ def build_network(
 ) -> Network:
     """The network whose instances are the rows of a posts table. Labels are never read.
 
-    Keywords and entities are always extracted; of the rest, only what `relations` asks for and the data has.
+    Keywords are always extracted; of the rest, only what `relations` asks for and the data has.
     `entities` names the extractor: "rules", or "spacy:MODEL". `topics` is a tree fitted before, in place of one
     fitted to these posts with `seed`. `tokens` saves tokenizing the texts again. With `rows`, only those posts
     become instances, and the others (their copies) only show who retweets whom.
@@ -54,13 +54,14 @@ def build_network(
         all_tokens = tokenize(posts["text"]) if tokens is None else tokens
         tokens = all_tokens.take(rows)
         network.relations["IK"], network.nodes["K"] = keyword_matrix(tokens)
-    with _phase(network, "entity extraction"):
-        if entities == "rules":
-            found = find_names(tokens, known=name_index(knowledge)["name"] if knowledge else ())
-        else:
-            found = find_names_with_spacy(posts["text"].iloc[rows].tolist(), entities.removeprefix("spacy:"))
-    with _phase(network, "entity disambiguation"):
-        _add_entities(network, found, knowledge)
+    if any("E" in name for name in relations):
+        with _phase(network, "entity extraction"):
+            if entities == "rules":
+                found = find_names(tokens, known=name_index(knowledge)["name"] if knowledge else ())
+            else:
+                found = find_names_with_spacy(posts["text"].iloc[rows].tolist(), entities.removeprefix("spacy:"))
+        with _phase(network, "entity disambiguation"):
+            _add_entities(network, found, knowledge)
 
     if knowledge:
         for name, phase, add in [
@@ -72,7 +73,7 @@ def build_network(
                 with _phase(network, phase):
                     add(network, knowledge)
     with _phase(network, "others"):
-        if "IT" in relations or "KT" in relations or "ET" in relations:
+        if any("T" in name for name in relations):
             _add_topics(network, topics or fit_topics(network.relations["IK"], _names(network, "K"), seed=seed))
         if "IU" in relations and "user" in posts:
             authors, ties = handles(posts["user"]), None
@@ -151,6 +152,8 @@ def _add_topics(network: Network, topics: Topics | None) -> None:
     network.relations["IT"] = topics.assign(network.relations["IK"], _names(network, "K"))
     network.relations["TT"] = undirected(np.arange(size), topics.parents, size)
     network.relations["KT"] = _top_word_of(top, _index(network, "K"), size)
+    if "E" not in network.nodes:
+        return
 
     # The paper's text has no topic-entity relation. We link the two when the topic's top words spell the entity.
     spelt, words = keyword_matrix(tokenize(network.nodes["E"]["label"]))

@@ -54,9 +54,9 @@ class Network:
         relations = {name: matrix[rows] if name[0] == "I" else matrix for name, matrix in self.relations.items()}
         return replace(self, start=self.start[rows], end=self.end[rows], relations=relations)
 
-    def pool(self, labels: np.ndarray) -> "Network":
+    def pool(self, labels: np.ndarray, weights: np.ndarray | None = None) -> "Network":
         """The network of the groups 0, 1, 2...: a path between events runs through any of their posts (EIMIE)."""
-        members = membership(labels)
+        members = membership(labels, weights)
         relations = {name: members @ matrix if name[0] == "I" else matrix for name, matrix in self.relations.items()}
         start, end = pooled_spans(members, self.start, self.end)
         return replace(self, start=start, end=end, relations=relations)

@@ -78,11 +78,13 @@ def similar_pairs(
     horizon: float = np.inf,
     keep: Callable[[Edges], Edges] | None = None,
     once: bool = True,
+    leading: int | None = None,
 ) -> Iterator[Edges]:
     """Every pair with KIES >= `floor` (above 0) and at most `horizon` seconds between its instances, in batches.
 
     `keep` thins each tile's pairs on the thread that found them, so memory stays near LANES x N even where most
     pairs qualify. With `once`, left < right; without, each instance has all its pairs in one tile, as `left`.
+    With `leading`, only the pairs that hold one of the first so many instances are sought.
     """
     order = np.argsort(-measure.weights, kind="stable")
     paths = [measure.paths[index] for index in order]
@@ -101,7 +103,7 @@ def similar_pairs(
         once,
         keep,
     )
-    return map_blocks(_join_block, job, row_blocks(len(measure), _BLOCK), "KIES")
+    return map_blocks(_join_block, job, row_blocks(len(measure) if leading is None else leading, _BLOCK), "KIES")
 
 
 def nearest_neighbours(measure: Kies, k: int) -> Edges:

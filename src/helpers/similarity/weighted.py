@@ -38,8 +38,9 @@ class Profiles(NamedTuple):
     def take(self, rows: np.ndarray) -> "Profiles":
         return Profiles(*(column[rows] for column in self))
 
-    def pool(self, labels: np.ndarray) -> "Profiles":
-        members = membership(labels)
+    def pool(self, labels: np.ndarray, weights: np.ndarray | None = None) -> "Profiles":
+        """The sums by label. With `weights`, each row counts so many times, as a sample stands for its whole."""
+        members = membership(labels, weights)
         size = members @ self.size
         time = members @ (self.size * self.time) / size
         return Profiles(
@@ -49,11 +50,12 @@ class Profiles(NamedTuple):
 
 @dataclass(frozen=True)
 class Background:
-    """What is usual in the posts: how many have each node, and their mean vector. A stream takes it from its past."""
+    """What is usual in the posts: how many have each node, and the sum of their vectors. A stream takes it from its past."""
 
     posts: float
     frequency: Mapping[str, np.ndarray]  # path -> the number of posts that reach each of its middle nodes
-    centre: np.ndarray | None = None  # None: that of the posts at hand
+    fresh: int  # the network's first instances, which are not yet in `vector_sum`
+    vector_sum: np.ndarray | float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,7 @@ class WeightedKies(Kies):
     vectors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float32))  # weighted by `weights[-1]`
     decay: float = 0.0
     decay_seconds: float = 1.0
+    vector_sum: np.ndarray | float = 0.0  # the background's, now with the fresh instances
 
     @property
     def names(self) -> list[str]:
@@ -111,31 +114,31 @@ def weighted_kies(
     background: Background | None = None,
 ) -> WeightedKies:
     """The measure for a network of posts."""
-    words = network.keyword_vectors
+    words, usual = network.keyword_vectors, background or Background(len(network), {}, len(network))
     lengths = np.maximum(np.linalg.norm(words, axis=1), 1e-6)
 
     def weigh(name: str) -> csr_array:
         counts = half_path(network, name)
-        frequency = background.frequency[name] if background else np.bincount(counts.indices, minlength=counts.shape[1])
-        weight = node_weights(frequency, background.posts if background else len(network), rarity)
+        frequency = usual.frequency.get(name, np.bincount(counts.indices, minlength=counts.shape[1]))
+        weight = node_weights(frequency, usual.posts, rarity)
         if name[len(name) // 2] == "K":
             weight *= lengths**specificity
         return unit_sparse_rows(counts, weight)
 
     names = [name for name, weight in weights.items() if name != VECTORS and weight > 0 and network.has(name)]
     ends = {name: weigh(name) for name in {*names, "K"}}
-    vectors = np.zeros((len(network), 0), np.float32)
+    vectors, vector_sum = np.zeros((len(network), 0), np.float32), usual.vector_sum
     if weights.get(VECTORS, 0) > 0:
         vectors = unit_rows(ends["K"] @ (words / lengths[:, None]))
         # Without centring, all posts in one language, or about one match, would look alike.
-        known = background.centre if background else None
-        vectors -= vectors.sum(axis=0) / (len(network) + _PRIOR_POSTS) if known is None else known
+        vector_sum = vector_sum + vectors[: usual.fresh].sum(axis=0, dtype=float)
+        vectors -= np.float32(vector_sum / (usual.posts + _PRIOR_POSTS))
         unit_rows(vectors)[np.diff(ends["K"].indptr) == 0] = 0
     if not names:
         raise InputError("the default detector needs a meta-path with instances in these posts, such as K")
     shares = normalised([*(weights[name] for name in names), weights.get(VECTORS, 0)])
     paths = tuple(Path(name, ends[name]) for name in names)
-    return WeightedKies(network, paths, shares, vectors, decay, decay_hours * 3600)
+    return WeightedKies(network, paths, shares, vectors, decay, decay_hours * 3600, vector_sum)
 
 
 def unit_sparse_rows(counts: csr_array, column_weights: np.ndarray) -> csr_array:

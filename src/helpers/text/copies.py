@@ -1,5 +1,7 @@
 """Which posts repeat another: retweets, and copies that differ only in case, punctuation, links and mentions."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -19,13 +21,15 @@ def is_retweet(tokens: Tokens) -> np.ndarray:
     return found
 
 
-def copy_groups(tokens: Tokens) -> np.ndarray:
-    """A number for each post, shared by the posts with the same words in the same order.
+class CopyKeys(NamedTuple):
+    """For each post. Stream stores keep the hashes, so changing them takes a new store format."""
 
-    >>> from helpers.text.tokens import tokenize
-    >>> copy_groups(tokenize(["Dam breaks", "Breaks dam", "RT @ana: dam breaks! http://t.co/x"])).tolist()
-    [0, 1, 0]
-    """
+    whole: np.ndarray  # hash of its words in their order
+    head: np.ndarray  # hash of its opening words, or 0 if it has no more than those
+    cut: np.ndarray  # whether it is a retweet that was cut off after them
+
+
+def copy_keys(tokens: Tokens) -> CopyKeys:
     counted = (tokens.kinds < MENTION) & np.array([word not in _RELAY_WORDS for word in tokens.words], bool)
     kept = counted[tokens.ids]
     lengths = np.bincount(tokens.posts[kept], minlength=len(tokens))
@@ -37,11 +41,29 @@ def copy_groups(tokens: Tokens) -> np.ndarray:
     keys = sums[starts + lengths] - sums[starts]
 
     long = np.flatnonzero(lengths > _HEAD)
-    heads = sums[starts[long] + _HEAD] - sums[starts[long]]
+    heads, cut = np.zeros_like(keys), np.zeros(len(keys), bool)
+    heads[long] = sums[starts[long] + _HEAD] - sums[starts[long]]
     ellipsis = np.array([form == "..." for form in tokens.forms], bool)
-    cut = is_retweet(tokens)[long] & ellipsis[tokens.ids[tokens.indptr[long + 1] - 1]]
-    originals = pd.Series(keys[long[~cut]], heads[~cut]).drop_duplicates()
-    originals = originals[~originals.index.duplicated(keep=False)]  # an opening that two texts share proves nothing
-    match = originals.index.get_indexer(heads[cut])
-    keys[long[cut][match >= 0]] = originals.to_numpy()[match[match >= 0]]
-    return renumber(keys)
+    cut[long] = is_retweet(tokens)[long] & ellipsis[tokens.ids[tokens.indptr[long + 1] - 1]]
+    return CopyKeys(keys.view(np.int64), heads.view(np.int64), cut)
+
+
+def completed(keys: CopyKeys) -> np.ndarray:
+    """`keys.whole`, except that a retweet that was cut off has its original's."""
+    whole, intact = keys.whole.copy(), (keys.head != 0) & ~keys.cut
+    if keys.cut.any():
+        originals = pd.Series(whole[intact], keys.head[intact]).drop_duplicates()
+        originals = originals[~originals.index.duplicated(keep=False)]  # an opening that two share proves nothing
+        match = originals.index.get_indexer(keys.head[keys.cut])
+        whole[np.flatnonzero(keys.cut)[match >= 0]] = originals.to_numpy()[match[match >= 0]]
+    return whole
+
+
+def copy_groups(tokens: Tokens) -> np.ndarray:
+    """A number for each post, shared by the posts with the same words in the same order.
+
+    >>> from helpers.text.tokens import tokenize
+    >>> copy_groups(tokenize(["Dam breaks", "Breaks dam", "RT @ana: dam breaks! http://t.co/x"])).tolist()
+    [0, 1, 0]
+    """
+    return renumber(completed(copy_keys(tokens)))

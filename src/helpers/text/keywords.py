@@ -5,6 +5,7 @@ import pandas as pd
 import Stemmer
 from scipy.sparse import csr_array
 
+from helpers.arrays import firsts
 from helpers.text.stopwords import STOP_WORDS
 from helpers.text.tokens import HAN, MENTION, Tokens
 
@@ -36,8 +37,10 @@ def keyword_matrix(tokens: Tokens) -> tuple[csr_array, pd.DataFrame]:
     """Binary posts x keywords matrix, and each keyword's `name` (its stem) and `label` (its commonest spelling)."""
     stems = keyword_stems(tokens)
     matrix, names = tokens.matrix(stems)
-    forms = pd.DataFrame({"name": stems, "label": tokens.words}, dtype="str")
-    uses = np.bincount(tokens.ids, minlength=len(forms))
-    spellings = forms.assign(uses=uses).groupby(["name", "label"], as_index=False).sum()
-    commonest = spellings.sort_values("uses", ascending=False, kind="stable").drop_duplicates("name")
-    return matrix, commonest.set_index("name").loc[names, ["label"]].reset_index(names="name")
+    column = pd.Index(names, object).get_indexer(pd.Index(stems, object))
+    word, words = pd.factorize(np.array(tokens.words, object), sort=True)
+    uses = np.bincount(word[tokens.ids], minlength=len(words))[word]
+    order = np.lexsort((word, -uses))
+    order = order[column[order] >= 0]
+    labels = words[word[order[firsts(column[order])]]]
+    return matrix, pd.DataFrame({"name": pd.array(names, dtype="str"), "label": pd.array(labels, dtype="str")})
