@@ -142,7 +142,8 @@ def by_size(
 
 
 def scored(truth: pd.Series, labels: np.ndarray, seconds: float) -> dict[str, float]:
-    return {**cluster_scores(truth, labels), "groups": labels.max() + 1, "CPU s": seconds}
+    scores = {name: round(score, 10) + 0.0 for name, score in cluster_scores(truth, labels).items()}  # never -0.000
+    return {**scores, "groups": labels.max() + 1, "CPU s": seconds}
 
 
 def summarise(runs: pd.DataFrame) -> dict[str, Any]:

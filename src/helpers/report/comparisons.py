@@ -17,7 +17,7 @@ _MARKS = {"NMI": ("o", "white"), "paper's NMI": ("x", BLACK), "ARI": ("|", BLACK
 
 def plot_comparison(scores: pd.DataFrame, *, by: str, title: str) -> Figure:
     """A panel for each value of the column `by`, with a bar of AMI for each method and marks for the other scores."""
-    methods = scores["method"].unique().tolist()
+    methods = scores["method"].drop_duplicates(keep="last").tolist()
     panels = scores.groupby(by, sort=False)
     size = (max(7.5, 1.5 + 2.4 * panels.ngroups), 1.6 + 0.3 * len(methods))
     figure, row = plt.subplots(1, panels.ngroups, figsize=size, sharex=True, sharey=True, squeeze=False)
