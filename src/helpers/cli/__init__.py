@@ -4,6 +4,7 @@ Those modules import the numerical libraries inside `run`, so that `--help` answ
 """
 
 import argparse
+import gc
 import logging
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     arguments = parser.parse_args(argv)
 
+    gc.set_threshold(100_000)  # collecting among the objects that imports create takes a tenth of a small job
     log, handler = logging.getLogger("helpers"), logging.StreamHandler(sys.stderr)
     log.setLevel(logging.INFO)
     log.addHandler(handler)

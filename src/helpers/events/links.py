@@ -16,15 +16,18 @@ SECOND_PARENT = 0.8  # a second event is a parent too if it is at least this sha
 _PROFILE = 30  # keywords of an event that count
 
 
-def find_links(events: Groups, stories: np.ndarray, scores: np.ndarray, network: Network) -> pd.DataFrame:
+def find_links(events: Groups, stories: np.ndarray, summary: pd.DataFrame, network: Network) -> pd.DataFrame:
     """`source`, `target`, `kind`, `similarity` and `shared`, for events numbered in order of their start.
 
-    Each event follows the most similar earlier one of its story, with a preference for well-ranked ones. Among
-    events with several distinct posts, it "splits" from a parent that another follows too, and "merges" two
-    parents of which neither follows the other.
+    Each event follows the most similar one of its story that both starts and peaks no later, with a preference for
+    well-ranked ones. Among events with several distinct posts, it "splits" from a parent that has another
+    successor of about its size, and "merges" two parents of which neither follows the other.
     """
     words = unit_sparse_rows(top_columns(events.sums, _PROFILE), np.ones(events.sums.shape[1]))
+    scores, peak = summary["score"].to_numpy(), summary["peak"].to_numpy("datetime64[us]")
     source, target = _candidates(stories, scores)
+    onwards = peak[source] <= peak[target]
+    source, target = source[onwards], target[onwards]
     ones = np.ones(len(stories))
     groups = Profiles(words, np.zeros((len(ones), 0), np.float32), ones, ones, ones, ones)
     similarity = pair_scores(groups, source, target, Rule())
@@ -34,15 +37,18 @@ def find_links(events: Groups, stories: np.ndarray, scores: np.ndarray, network:
     child = np.flatnonzero(np.diff(best.indptr))
     parent = np.full(len(ones), -1)
     parent[child] = best.indices[best.indptr[child]]
-    solid = np.diff(events.members.indptr) > 1
+    size = np.diff(events.members.indptr)
+    solid = size > 1
     joint = np.flatnonzero((np.diff(best.indptr) == 2) & solid)
     one, other = parent[joint], best.indices[best.indptr[joint] + 1]
     merging = best.data[best.indptr[joint] + 1] > SECOND_PARENT * best.data[best.indptr[joint]]
     merging &= solid[one] & solid[other] & (parent[one] != other) & (parent[other] != one)
     source, target = np.r_[parent[child], other[merging]], np.r_[child, joint[merging]]
 
-    branches = np.bincount(source, solid[target], len(ones))
-    splits = solid[source] & solid[target] & (branches[source] > 1)
+    largest = np.zeros(len(ones), int)
+    np.maximum.at(largest, source, size[target])
+    branch = solid[source] & solid[target] & (2 * size[target] >= largest[source])
+    splits = branch & (np.bincount(source, branch, len(ones))[source] > 1)
     shared = words[source].multiply(words[target]).tocsr()
     return pd.DataFrame(
         {

@@ -107,6 +107,7 @@ def _typical(members: csr_array, counts: csr_array, nodes: pd.DataFrame, most: i
     share = inside.data / np.diff(members.indptr)[owners(inside.indptr)]
     overall = counts.sum(axis=0)[inside.indices] / max(counts.shape[0], 1)
     inside.data = share * np.log1p(share / overall)
+    inside.data *= np.where(nodes["label"].str.len() > 1, 1, 0.3)[inside.indices]  # one character tells little
     return joined_labels(top_columns(inside, most), nodes, separator)
 
 

@@ -30,12 +30,13 @@ def tabulate(
 
     event_order = np.argsort(-scores, kind="stable")
     story_table["score"] = np.bincount(story, scores).round(2)
-    story_table["title"] = event_table["title"].array.take(event_order[firsts(story[event_order])])
+    for column in ("title", "peak"):  # a story goes by its best event
+        story_table[column] = event_table[column].array.take(event_order[firsts(story[event_order])])
     story_order = np.argsort(-story_table["score"].to_numpy(), kind="stable")
     event_ids = events[firsts(event_of)] if keep_ids else np.argsort(event_order) + 1
     story_ids = stories[firsts(story_of)] if keep_ids else np.argsort(story_order) + 1
 
-    links = find_links(event_groups, story, scores, instances.network)
+    links = find_links(event_groups, story, event_table, instances.network)
     links.insert(0, "story", story_ids[story[links["target"]]])
     links = links.assign(source=event_ids[links["source"]], target=event_ids[links["target"]])
     event_table.insert(0, "event", event_ids)

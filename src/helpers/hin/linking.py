@@ -25,7 +25,7 @@ def name_index(knowledge: KnowledgeBase) -> pd.DataFrame:
     names = plain_names(pd.concat([knowledge.entities["name"], knowledge.aliases["alias"]]))
     ends = ids.get_indexer(pd.concat([knowledge.relations["head"], knowledge.relations["tail"]]))
     degree = np.bincount(ends[ends >= 0], minlength=len(ids))
-    index = pd.DataFrame({"name": pd.array(names, dtype="str"), "row": rows})[rows >= 0].drop_duplicates()
+    index = pd.DataFrame({"name": names, "row": rows})[rows >= 0].drop_duplicates()
     index = index.iloc[np.argsort(-degree[index["row"]], kind="stable")]
     return index[index["name"] != ""].groupby("name").head(MOST_CANDIDATES)
 

@@ -50,7 +50,7 @@ class Profiles(NamedTuple):
 
 @dataclass(frozen=True)
 class Background:
-    """What is usual in the posts: how many have each node, and the sum of their vectors. A stream takes it from its past."""
+    """What is usual: how many posts have each node, and the sum of their vectors. A stream takes it from its past."""
 
     posts: float
     frequency: Mapping[str, np.ndarray]  # path -> the number of posts that reach each of its middle nodes

@@ -16,7 +16,7 @@ def is_retweet(tokens: Tokens) -> np.ndarray:
     """Whether each post starts with `RT @name`."""
     found = np.diff(tokens.indptr) >= 2
     starts = tokens.indptr[:-1][found]
-    marks = np.array([word == "rt" for word in tokens.words], bool)
+    marks = tokens.words_in(["rt"])
     found[found] = marks[tokens.ids[starts]] & (tokens.kinds[tokens.ids[starts + 1]] == MENTION)
     return found
 
@@ -30,20 +30,20 @@ class CopyKeys(NamedTuple):
 
 
 def copy_keys(tokens: Tokens) -> CopyKeys:
-    counted = (tokens.kinds < MENTION) & np.array([word not in _RELAY_WORDS for word in tokens.words], bool)
+    counted = (tokens.kinds < MENTION) & ~tokens.words_in(_RELAY_WORDS)
     kept = counted[tokens.ids]
     lengths = np.bincount(tokens.posts[kept], minlength=len(tokens))
     starts = offsets(lengths)[:-1]
     place = np.arange(lengths.sum()) - np.repeat(starts, lengths)
     salts = pd.util.hash_array(np.arange(1, lengths.max(initial=0) + 1)) | np.uint64(1)
-    hashes = pd.util.hash_array(np.array(tokens.words, object), categorize=False)[tokens.ids[kept]] * salts[place]
+    hashes = tokens.word_hashes[tokens.ids[kept]] * salts[place]
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(hashes)])  # wraps around, as a hash may
     keys = sums[starts + lengths] - sums[starts]
 
     long = np.flatnonzero(lengths > _HEAD)
     heads, cut = np.zeros_like(keys), np.zeros(len(keys), bool)
     heads[long] = sums[starts[long] + _HEAD] - sums[starts[long]]
-    ellipsis = np.array([form == "..." for form in tokens.forms], bool)
+    ellipsis = tokens.words_in(["..."])
     cut[long] = is_retweet(tokens)[long] & ellipsis[tokens.ids[tokens.indptr[long + 1] - 1]]
     return CopyKeys(keys.view(np.int64), heads.view(np.int64), cut)
 

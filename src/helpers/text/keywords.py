@@ -6,10 +6,11 @@ import Stemmer
 from scipy.sparse import csr_array
 
 from helpers.arrays import firsts
-from helpers.text.stopwords import STOP_WORDS
-from helpers.text.tokens import HAN, MENTION, Tokens
+from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
+from helpers.text.tokens import HAN, MENTION, Tokens, per_form
 
 
+@per_form
 def keyword_stems(tokens: Tokens) -> list[str | None]:
     """The keyword that each form stands for, or None. The stemmer is English and leaves other scripts alone.
 
@@ -18,29 +19,31 @@ def keyword_stems(tokens: Tokens) -> list[str | None]:
     [None, 'flood', None, None]
     """
     stem = Stemmer.Stemmer("english", 0).stemWord
-    return [stem(word) if meant else None for word, meant in zip(tokens.words, _meaningful(tokens), strict=True)]
+    return [
+        stem(word) if meant else None for word, meant in zip(tokens.words, _meaningful(tokens).tolist(), strict=True)
+    ]
 
 
 def has_keywords(tokens: Tokens) -> np.ndarray:
     """For each post, whether it is more than links, mentions, emoji and stop words."""
-    return np.bincount(tokens.posts[np.array(_meaningful(tokens), bool)[tokens.ids]], minlength=len(tokens)) > 0
+    return np.bincount(tokens.posts[_meaningful(tokens)[tokens.ids]], minlength=len(tokens)) > 0
 
 
-def _meaningful(tokens: Tokens) -> list[bool]:
-    return [
-        kind < MENTION and word not in STOP_WORDS and (len(word) > 1 or word.isdigit() or bool(HAN.match(word)))
-        for word, kind in zip(tokens.words, tokens.kinds.tolist(), strict=True)
-    ]
+@per_form
+def _meaningful(tokens: Tokens) -> np.ndarray:
+    stopped = tokens.words_in(STOP_WORDS) | (tokens.words_in(OTHER_STOP_WORDS) & ~tokens.forms_like("^#?[A-Z]+$"))
+    letter = tokens.forms_like(r"^#?\PN(?:'[sS])?$") & ~tokens.forms_like(HAN)
+    return (tokens.kinds < MENTION) & ~stopped & ~letter
 
 
 def keyword_matrix(tokens: Tokens) -> tuple[csr_array, pd.DataFrame]:
     """Binary posts x keywords matrix, and each keyword's `name` (its stem) and `label` (its commonest spelling)."""
-    stems = keyword_stems(tokens)
-    matrix, names = tokens.matrix(stems)
-    column = pd.Index(names, object).get_indexer(pd.Index(stems, object))
-    word, words = pd.factorize(np.array(tokens.words, object), sort=True)
-    uses = np.bincount(word[tokens.ids], minlength=len(words))[word]
+    matrix, names = tokens.matrix(stems := keyword_stems(tokens))
+    meant = np.flatnonzero(_meaningful(tokens))
+    column = pd.Index(names, "str").get_indexer(pd.array(stems, dtype="str")[meant])
+    word, words = pd.factorize(pd.array(tokens.words, dtype="str")[meant], sort=True)
+    uses = np.bincount(word, np.bincount(tokens.ids, minlength=len(stems))[meant])[word]
     order = np.lexsort((word, -uses))
-    order = order[column[order] >= 0]
-    labels = words[word[order[firsts(column[order])]]]
-    return matrix, pd.DataFrame({"name": pd.array(names, dtype="str"), "label": pd.array(labels, dtype="str")})
+    return matrix, pd.DataFrame(
+        {"name": pd.array(names, dtype="str"), "label": words[word[order[firsts(column[order])]]]}
+    )

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from helpers.arrays import offsets
 from helpers.errors import InputError
 from helpers.progress import progress
-from helpers.text.stopwords import STOP_WORDS
+from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
 from helpers.text.tokens import BREAK, HAN, HASHTAG, MENTION, WORD, Tokens, tokenize
 
 LONGEST = 5  # words in a name
@@ -53,7 +56,7 @@ def find_names(tokens: Tokens, *, known: Sequence[str] = ()) -> pd.DataFrame:
     sample = np.unique(codes, return_index=True)[1]
     names = _spell(tokens, starts[sample], lengths[sample])
     first = np.where(types == "capital", "name", np.where(types == "", "name", types))[tokens.ids[starts[sample]]]
-    found = {"name": pd.array(names, dtype="str").take(codes), "type": pd.array(first, dtype="str").take(codes)}
+    found = {"name": names.take(codes), "type": pd.array(first, dtype="str").take(codes)}
     return pd.DataFrame({"post": tokens.posts[starts], **found})
 
 
@@ -73,35 +76,36 @@ def find_names_with_spacy(texts: Sequence[str], model: str) -> pd.DataFrame:
         if entity.label_ in _SPACY_TYPES
     ]
     found = pd.DataFrame(rows, columns=["post", "name", "type"]).astype({"post": int, "name": "str", "type": "str"})
-    found["name"] = pd.array(plain_names(found["name"]), dtype="str")
+    found["name"] = plain_names(found["name"])
     return found[found["name"] != ""]
 
 
-def plain_names(names: Sequence[str]) -> list[str]:
+def plain_names(names: Sequence[str]) -> pd.api.extensions.ExtensionArray:
     """Names as `find_names` writes them.
 
-    >>> plain_names(["Notre-Dame", "St. Elm's"])
+    >>> plain_names(["Notre-Dame", "St. Elm's"]).tolist()
     ['notre dame', 'st elm']
     """
     tokens = tokenize(names)
     return _spell(tokens, tokens.indptr[:-1], np.diff(tokens.indptr))
 
 
-def _spell(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
-    signs = {MENTION: "@"}
-    words = [
-        "" if kind == BREAK else signs.get(kind, "") + word
-        for word, kind in zip(tokens.words, tokens.kinds.tolist(), strict=True)
-    ]
-    written = np.array(words, object)[tokens.ids]
-    return [" ".join(filter(None, written[start : start + n])) for start, n in zip(starts, lengths, strict=True)]
+def _spell(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> pd.api.extensions.ExtensionArray:
+    """The words of each span of tokens, without its breaks."""
+    span = np.repeat(np.arange(len(starts)), lengths)
+    ids = tokens.ids[np.arange(len(span)) + (starts - offsets(lengths)[:-1])[span]]
+    span, ids = span[tokens.kinds[ids] != BREAK], ids[tokens.kinds[ids] != BREAK]
+    words = pa.array(tokens.words, pa.string()).take(ids)
+    words = pc.if_else(tokens.kinds[ids] == MENTION, pc.binary_replace_slice(words, 0, 0, "@"), words)
+    spans = pa.LargeListArray.from_arrays(offsets(np.bincount(span, minlength=len(starts))), words)
+    return pd.array(pc.binary_join(spans, " "), dtype="str")
 
 
 def _form_types(tokens: Tokens) -> np.ndarray:
     """For each form, the kind of name that it is or is part of; empty for an ordinary word."""
     types = np.select([tokens.kinds == HASHTAG, tokens.kinds == MENTION], ["hashtag", "account"], "").astype(object)
     types[(tokens.kinds == WORD) & _usually_capitalised(tokens)] = "capital"
-    chinese = [index for index, form in enumerate(tokens.forms) if len(form) > 1 and HAN.match(form)]
+    chinese = np.flatnonzero(tokens.forms_like(f"^{HAN}.")).tolist()
     if chinese:
         import rjieba
 
@@ -112,15 +116,9 @@ def _form_types(tokens: Tokens) -> np.ndarray:
 
 def _usually_capitalised(tokens: Tokens) -> np.ndarray:
     """Per form. Capitals count in the middle of a sentence, and hardly at its start, in headlines or in shouting."""
-    words, vocabulary = pd.factorize(np.array(tokens.words, object))
-    content = (tokens.kinds == WORD) & np.array(
-        [
-            word[:1].isalpha() and len(word) > 1 and word not in STOP_WORDS and word not in _CALENDAR
-            for word in tokens.words
-        ],
-        bool,
-    )
-    capital = np.array([form[0].isupper() for form in tokens.forms], bool)[tokens.ids]
+    words, vocabulary = pd.factorize(tokens.word_hashes)
+    content = tokens.forms_like(r"^\pL.") & ~tokens.words_in(STOP_WORDS | OTHER_STOP_WORDS | _CALENDAR)
+    capital = tokens.forms_like(r"^\p{Lu}")[tokens.ids]
     counted = content[tokens.ids]
     in_post = np.bincount(tokens.posts, counted, len(tokens))
     headline = np.bincount(tokens.posts, counted & capital, len(tokens)) > np.maximum(0.75 * in_post, 3)
@@ -130,8 +128,7 @@ def _usually_capitalised(tokens: Tokens) -> np.ndarray:
 
 
 def _word_hashes(tokens: Tokens) -> np.ndarray:
-    hashes = pd.util.hash_array(np.array(tokens.words, object), categorize=False)
-    return (hashes + (tokens.kinds == MENTION))[tokens.ids]
+    return (tokens.word_hashes + (tokens.kinds == MENTION))[tokens.ids]
 
 
 def _span_hashes(hashes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -151,7 +148,7 @@ def _known_spans(
         listed = tokenize(known)
         sizes = np.diff(listed.indptr)
         keys = _span_hashes(_word_hashes(listed), listed.indptr[:-1], sizes)
-        written_as_name = named | np.array([bool(HAN.match(form)) for form in tokens.forms], bool)[tokens.ids]
+        written_as_name = named | tokens.forms_like(f"^{HAN}")[tokens.ids]
         signs = np.r_[0, np.cumsum(written_as_name)]
         taken = np.zeros(len(hashes), bool)
         for n in range(LONGEST, 0, -1):

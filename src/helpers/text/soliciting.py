@@ -2,15 +2,17 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-_ASKING = "|".join(
-    [
-        r"\b(?:rt (?:[^@]|$)|retweet|repost|follow|tag a).{0,60}\b(?:to win|to enter|chance|winner|giveaway|prize)\b",
-        r"\b(?:chance to win|to enter|to win an?)\b.{0,80}\b(?:rt|retweet|repost|follow)\b",
-        r"giveaway|giving away|sweepstake|follow ?(?:me|back)\b|\b(?:rt|retweet) (?:if|for|this)\b",
-        r"\bwatch\b.{0,100}\b(?:online|for free)\b|\bclick here\b|\bpromo code\b",
-        r"抽奖|转发.{0,20}(?:抽|送|赢)",
-    ]
+# Each pattern runs alone: joined into one, their gaps multiply the matcher's states and make it ten times slower.
+_ASKING = (
+    r"\b(rt [^@]|retweet|repost|follow|tag a)[^.]*\b(to win|to enter|chance|winner|prize)\b",
+    r"\b(chance to win|to enter|to win an?)\b[^.]*\b(rt|retweet|repost|follow)\b",
+    r"giveaway|giving away|sweepstake|follow ?(me|back)\b|\b(rt|retweet) (if|for|this)\b|click here|promo code",
+    r"\bwatch\b[^.]*\b(online|for free)\b",
+    r"(#\w+ +){6}#",  # a heap of hashtags
+    r"抽奖|转发[^。，]*(抽|送|赢)",
 )
 
 
@@ -20,4 +22,5 @@ def is_soliciting(texts: pd.Series) -> np.ndarray:
     >>> is_soliciting(pd.Series(["RT & follow to win a shirt", "RT @ana: Elm are about to win"])).tolist()
     [True, False]
     """
-    return texts.astype("str").str.contains(_ASKING, case=False).to_numpy(bool)
+    lower = pc.ascii_lower(pa.array(texts, pa.large_string()))
+    return np.any([np.asarray(pc.match_substring_regex(lower, pattern), bool) for pattern in _ASKING], axis=0)

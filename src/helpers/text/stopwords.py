@@ -23,5 +23,16 @@ _CHINESE = """
 着 过 把 被 给 让 对 从 到 向 为 以 于 之 而 但 但是 可是 因为 所以 如果 虽然 而且 或者 还是 就是 不是 只是 已经 可以
 可能 应该 真的 觉得 其实 然后 还有 哈哈 哈哈哈 转发 微博 网页 链接 全文
 """
+# The commonest function words of Spanish, Portuguese, French, Italian, German, Dutch, Indonesian, Tagalog and Arabic,
+# short of those that are English words or often names ("die", "war", "son", "van").
+_OTHERS = """
+al como de del el en es esta este la las le lo los más mi muy para pero por que qué se su sus un una uno
+ao da das dos em foi mais na não nas nos os ou são um uma
+au aux avec ce cette dans des du est et il je les ne pas qui sur une vous
+che degli dei della delle di gli nel nella sono sul
+auch auf dem der ein eine für ich ist mit nicht sich sie und von zu een het niet op voor
+dari dengan ini itu ke untuk yang ang mga ng sa في من على إلى عن أن هذا التي الذي مع
+"""
 
+OTHER_STOP_WORDS = frozenset(_OTHERS.split())  # in capitals they may be names: LA, UN
 STOP_WORDS = frozenset(f"{_ENGLISH} {_PLATFORM} {_CHINESE}".split())

@@ -6,9 +6,10 @@ whatever comes later (case folding, stemming, vectors) is computed once a form.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,22 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _CHINESE = re.compile(rf"@[\w-]{{0,30}}[{_HAN}][\w-]*|[{_HAN}]+")
-HAN = re.compile(f"[{_HAN}]")
+HAN = f"[{_HAN}]"
+
+
+T = TypeVar("T")
+
+
+def per_form(function: Callable[["Tokens"], T]) -> Callable[["Tokens"], T]:
+    """Compute a fact about the forms once, for some tokens and for all that are taken from them."""
+
+    @wraps(function)
+    def remembered(tokens: "Tokens") -> T:
+        if function.__name__ not in tokens.facts:
+            tokens.facts[function.__name__] = function(tokens)
+        return tokens.facts[function.__name__]
+
+    return remembered
 
 
 @dataclass(frozen=True)
@@ -45,6 +61,7 @@ class Tokens:
     indptr: np.ndarray
     ids: np.ndarray
     forms: list[str]
+    facts: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.indptr) - 1
@@ -54,23 +71,41 @@ class Tokens:
         """The post of each token."""
         return owners(self.indptr)
 
-    @cached_property
+    @property
+    @per_form
     def kinds(self) -> np.ndarray:
         """WORD, HASHTAG, MENTION or BREAK, for each form."""
-        forms = pa.array(self.forms, pa.string())
-        sign = pc.utf8_slice_codeunits(forms, 0, 1)
-        tests = [pc.invert(pc.match_substring_regex(forms, r"[\pL\pN]")), pc.equal(sign, "#"), pc.equal(sign, "@")]
-        return np.select([np.asarray(test) for test in tests], [BREAK, HASHTAG, MENTION], WORD).astype(np.uint8)
+        tests = [~self.forms_like(r"[\pL\pN]"), self.forms_like("^#"), self.forms_like("^@")]
+        return np.select(tests, [BREAK, HASHTAG, MENTION], WORD).astype(np.uint8)
 
-    @cached_property
+    @property
+    @per_form
     def words(self) -> list[str]:
         """Each form in lower case, without `#`, `@` or a possessive ending."""
         return [form.lower().lstrip("#@").removesuffix("'s") for form in self.forms]
 
+    @property
+    @per_form
+    def word_hashes(self) -> np.ndarray:
+        """A number for each form that is the same for the same word, in any run."""
+        return pd.util.hash_array(np.array(self.words, object), categorize=False)
+
+    @per_form
+    def _arrow(self) -> tuple[pa.Array, pa.Array]:
+        return pa.array(self.forms, pa.string()), pa.array(self.words, pa.string())
+
+    def forms_like(self, pattern: str) -> np.ndarray:
+        """For each form, whether an RE2 pattern is found in it."""
+        return np.asarray(pc.match_substring_regex(self._arrow()[0], pattern))
+
+    def words_in(self, listed: Iterable[str]) -> np.ndarray:
+        """For each form, whether its word is listed."""
+        return np.asarray(pc.is_in(self._arrow()[1], pa.array(listed, pa.string())))
+
     def take(self, rows: np.ndarray) -> "Tokens":
         """The chosen posts, over the same forms."""
         indptr, positions = gather_rows(self.indptr, rows)
-        return Tokens(indptr, self.ids[positions], self.forms)
+        return Tokens(indptr, self.ids[positions], self.forms, self.facts)
 
     def matrix(self, labels: Sequence[str | None]) -> tuple[csr_array, np.ndarray]:
         """Binary posts x labels matrix and its sorted labels, given a label for each form (None leaves it out).
@@ -99,7 +134,7 @@ def tokenize(texts: Iterable[str]) -> Tokens:
 
     text = unicodedata.normalize("NFKC", "\n".join(["", *chunks.dictionary.to_pylist(), ""]))
     text = _LINK.sub("|", text.replace("’", "'"))
-    if HAN.search(text):
+    if re.search(HAN, text):
         text = _CHINESE.sub(_segment, text)
     pieces = pa.array(_TOKEN.findall(text), pa.string()).dictionary_encode()
     codes = np.asarray(pieces.indices)  # the text starts with the line break that parts chunks, so that is code 0
