@@ -23,7 +23,7 @@ def h_dbscan(measure: Kies, threshold: float, *, min_points: int = 1, horizon: f
     core = np.ones(size, bool)
     if min_points > 1:
         neighbours = np.ones(size, np.int64)
-        for edges in similar_pairs(measure, threshold, horizon=horizon):
+        for edges in similar_pairs(measure, threshold, horizon=horizon, scored=False):
             neighbours += np.bincount(np.r_[edges.left, edges.right], minlength=size)
         core = neighbours >= min_points
 
@@ -45,7 +45,9 @@ def joining_edges(
 ) -> Edges:
     """Enough of the neighbouring pairs to form the clusters: about one for each instance."""
     edges = concatenate([])
-    for found in similar_pairs(measure, threshold, horizon=horizon, keep=partial(_needed, core), leading=leading):
+    for found in similar_pairs(
+        measure, threshold, horizon=horizon, keep=partial(_needed, core), leading=leading, scored=False
+    ):
         edges = _needed(core, concatenate([edges, found]))
     return edges
 

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from helpers.arrays import gather_rows, membership
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.progress import progress
 from helpers.text.keywords import keyword_matrix
-from helpers.text.movers import movers_distance
+from helpers.text.movers import movers_distances
 from helpers.text.names import plain_names
 from helpers.text.tokens import tokenize
 from helpers.text.vectors import unit_rows, word_vectors
@@ -37,21 +38,24 @@ def link_entities(found: pd.DataFrame, keywords: csr_array, labels: np.ndarray, 
     """
     pairs = found[["post", "name"]].reset_index(drop=True).reset_index(names="found").merge(name_index(knowledge))
     ambiguous = pairs["found"].duplicated(keep=False).to_numpy()
-    distance = np.zeros(len(pairs))
-    if ambiguous.any():
-        rows, candidate = np.unique(pairs["row"][ambiguous], return_inverse=True)
+    post, distance = pairs["post"].to_numpy(), np.full(len(pairs), np.inf)
+    open_pairs = np.flatnonzero(ambiguous & (np.diff(keywords.indptr)[post] > 0))
+    if len(open_pairs):
+        rows, candidate = np.unique(pairs["row"].to_numpy()[open_pairs], return_inverse=True)
         described, words = keyword_matrix(tokenize(knowledge.entities["description"].iloc[rows]))
         vectors = unit_rows(word_vectors([*labels, *words["label"]]))
-        descriptions = [vectors[len(labels) + ids] for ids in np.split(described.indices, described.indptr[1:-1])]
-        starts, columns = keywords.indptr.tolist(), keywords.indices
-        posts = progress(pairs["post"][ambiguous].tolist(), "Linking entities")
-        distance[ambiguous] = [
-            movers_distance(vectors[columns[starts[post] : starts[post + 1]]], descriptions[entity])
-            if len(descriptions[entity]) and starts[post] < starts[post + 1]
-            else np.inf
-            for post, entity in zip(posts, candidate.tolist(), strict=True)
-        ]
+        by_entity = membership(candidate)
+        for entity in progress(np.flatnonzero(np.diff(described.indptr)), "Linking entities"):
+            description = vectors[len(labels) + _row(described, entity)]
+            mine = open_pairs[_row(by_entity, entity)]
+            starts, at = gather_rows(keywords.indptr, post[mine])
+            used, word = np.unique(keywords.indices[at], return_inverse=True)
+            distance[mine] = movers_distances((vectors[used] @ description.T)[word], starts.tolist())
     best = pairs.iloc[np.argsort(distance, kind="stable")].drop_duplicates("found")
     linked = np.full(len(found), -1)
     linked[best["found"]] = best["row"]
     return linked
+
+
+def _row(matrix: csr_array, row: int) -> np.ndarray:
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]

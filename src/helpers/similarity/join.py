@@ -68,6 +68,7 @@ class _Job:
     floor: float
     horizon: float
     once: bool
+    enough: float
     keep: Callable[[Edges], Edges] | None
 
 
@@ -79,12 +80,14 @@ def similar_pairs(
     keep: Callable[[Edges], Edges] | None = None,
     once: bool = True,
     leading: int | None = None,
+    scored: bool = True,
 ) -> Iterator[Edges]:
     """Every pair with KIES >= `floor` (above 0) and at most `horizon` seconds between its instances, in batches.
 
     `keep` thins each tile's pairs on the thread that found them, so memory stays near LANES x N even where most
     pairs qualify. With `once`, left < right; without, each instance has all its pairs in one tile, as `left`.
-    With `leading`, only the pairs that hold one of the first so many instances are sought.
+    With `leading`, only the pairs that hold one of the first so many instances are sought. Unless `scored`,
+    a score may be short of its last terms, which could only have raised it.
     """
     order = np.argsort(-measure.weights, kind="stable")
     paths = [measure.paths[index] for index in order]
@@ -101,6 +104,7 @@ def similar_pairs(
         max(floor - TOLERANCE, 1e-12),
         horizon,
         once,
+        np.inf if scored else floor,
         keep,
     )
     return map_blocks(_join_block, job, row_blocks(len(measure) if leading is None else leading, _BLOCK), "KIES")
@@ -133,7 +137,7 @@ def _join_block(job: _Job, block: slice) -> Edges:
         table = _spread(reach, first - block.start, last - block.start, job.bases, slots)
         columns, tile = _scan(
             table, slots, job.bases, job.ends, job.sides, job.loops, job.weights, first, last,
-            np.flatnonzero(near), np.float32(job.floor),
+            np.flatnonzero(near), np.float32(job.floor), np.float32(job.enough),
         )  # fmt: skip
         slots[:] = -1
         edges = Edges(*_pairs(columns, tile, first, last, job.start, job.end, job.floor, job.horizon, job.once))
@@ -171,6 +175,7 @@ def _scan(
     last: int,
     others: np.ndarray,
     floor: np.float32,
+    enough: np.float32,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Those of `others` for which some lane reaches the floor, and their scores: a row of LANES each."""
     paths, lanes = len(weights), table.shape[1]  # not the constant, or the loops are unrolled and not vectorised
@@ -205,10 +210,12 @@ def _scan(
                     count[lane] = 0
             to_come -= weight
             if to_come < floor:
-                needed, alive = floor - to_come, False
+                needed, hopeful, settled = floor - to_come, np.int32(0), np.int32(0)
                 for lane in range(lanes):
-                    alive |= score[lane] >= needed
-                if not alive:
+                    hopeful = np.int32(hopeful + np.int32(score[lane] >= needed))
+                    settled = np.int32(settled + np.int32(score[lane] >= enough))
+                if hopeful == settled:
+                    alive = hopeful > 0
                     break
         if alive:
             columns[kept] = other

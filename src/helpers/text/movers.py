@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,20 @@ def _solver() -> Callable[..., Any]:
     return emd_c
 
 
+@cache
+def _uniform(words: int) -> np.ndarray:
+    return np.full(words, 1 / words)
+
+
 def movers_distance(left: np.ndarray, right: np.ndarray) -> float:
     """The cheapest transport between two non-empty sets of unit vectors, at Euclidean cost."""
-    cost = np.sqrt(np.maximum(2 - 2 * (left @ right.T), 0), dtype=np.float64)
-    return _solver()(np.full(len(left), 1 / len(left)), np.full(len(right), 1 / len(right)), cost, 100_000, 1)[1]
+    return movers_distances(left @ right.T, [0, len(left)])[0]
+
+
+def movers_distances(cosines: np.ndarray, starts: list[int]) -> list[float]:
+    """From many texts to one. The rows of `cosines` are the many's words, text after text; its columns the one's."""
+    cost, solve = np.sqrt(np.maximum(2 - 2 * cosines, 0), dtype=np.float64, order="C"), _solver()
+    return [
+        solve(_uniform(stop - start), _uniform(cost.shape[1]), cost[start:stop], 100_000, 1)[1]
+        for start, stop in pairwise(starts)
+    ]
