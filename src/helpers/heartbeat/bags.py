@@ -91,8 +91,8 @@ def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
     """
     numbers, tokens = distinct_texts(texts)
     originals = firsts(copy_groups(tokens))
-    long = matches(tokens.words, rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}").tolist()
-    labels = [word if kept and word not in STOP_WORDS else None for word, kept in zip(tokens.words, long, strict=True)]
+    kept = matches(tokens.words, rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}") & ~tokens.words_in(STOP_WORDS)
+    labels = np.where(kept, np.array(tokens.words, object), None).tolist()
     bags = bag(tokens, labels).take(originals)
     lengths = np.zeros(len(numbers), np.int64)
     lengths[firsts(numbers)[originals]] = np.diff(bags.indptr)

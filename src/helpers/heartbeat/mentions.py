@@ -54,7 +54,7 @@ def read_mentions(texts: pd.Series | Sequence[str]) -> Mentions:
     opening = np.arange(len(rows)) - bags.indptr[rows] < _OPENING
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(word_keys[bags.ids] * opening)])  # wraps, as a hash may
 
-    capital = matches(tokens.forms, CAPITALISED)[forms]
+    capital = tokens.forms_like(CAPITALISED)[forms]
     forename = np.zeros(len(forms), bool)
     forename[:-1] = capital[:-1] & capital[1:] & (np.diff(bags.places) == 1) & (np.diff(rows) == 0)
     codes, spellings = pd.factorize(pd.array(tokens.words, dtype="str"), sort=True)
