@@ -92,7 +92,7 @@ def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
     numbers, tokens = distinct_texts(texts)
     originals = firsts(copy_groups(tokens))
     kept = matches(tokens.words, rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}") & ~tokens.words_in(STOP_WORDS)
-    labels = np.where(kept, np.array(tokens.words, object), None).tolist()
+    labels = [word if keep else None for word, keep in zip(tokens.words, kept.tolist(), strict=True)]
     bags = bag(tokens, labels).take(originals)
     lengths = np.zeros(len(numbers), np.int64)
     lengths[firsts(numbers)[originals]] = np.diff(bags.indptr)
