@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 _PUBLIC = {
     "EventDetector": "helpers.events.detector",
     "InputError": "helpers.errors",
+    "StreamDetector": "helpers.stream.detector",
     "TrendDetector": "helpers.heartbeat.detector",
     "fit_model": "helpers.events.fitting",
     "read_posts": "helpers.posts",

@@ -4,7 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from helpers.errors import InputError
 from helpers.progress import progress
@@ -12,6 +13,8 @@ from helpers.progress import progress
 Shared = TypeVar("Shared")
 Block = TypeVar("Block")
 Result = TypeVar("Result")
+
+elsewhere: ContextVar[Callable[..., Iterator[Any]] | None] = ContextVar("elsewhere", default=None)  # see `on_cluster`
 
 
 def thread_count() -> int:
@@ -28,12 +31,26 @@ def row_blocks(rows: int, size: int) -> list[slice]:
 
 
 def map_blocks(
-    function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block], what: str
+    function: Callable[[Shared, Block], Result],
+    shared: Shared,
+    blocks: Sequence[Block],
+    what: str,
+    *,
+    threads: bool = True,
+    cluster: bool = True,
 ) -> Iterator[Result]:
-    """`function(shared, block)` for each block, on threads: it should spend its time where the GIL is released."""
-    if len(blocks) == 1:
-        return iter([function(shared, blocks[0])])
-    return iter(progress(_on_threads(function, shared, blocks), what, total=len(blocks)))
+    """`function(shared, block)` for each block: on the cluster if there is one, and else on threads.
+
+    Turn `threads` off for a function that holds the GIL, and `cluster` for one that is cheaper than its data's way.
+    """
+    if len(blocks) <= 1:
+        return iter([function(shared, block) for block in blocks])
+    run = (cluster and elsewhere.get()) or (_on_threads if threads else _in_turn)
+    return iter(progress(run(function, shared, blocks), what, total=len(blocks)))
+
+
+def _in_turn(function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block]) -> Iterator[Result]:
+    return (function(shared, block) for block in blocks)
 
 
 def _on_threads(

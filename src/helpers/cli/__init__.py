@@ -10,10 +10,10 @@ import sys
 from collections.abc import Sequence
 
 from helpers import __version__
-from helpers.cli import detect, fit, trends
+from helpers.cli import detect, export, fit, search, stream, trends
 from helpers.errors import InputError
 
-COMMANDS = {"detect": detect, "trends": trends, "fit": fit}
+COMMANDS = {"detect": detect, "trends": trends, "fit": fit, "stream": stream, "export": export, "search": search}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -22,6 +22,7 @@ def add_detector_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--event-horizon", default="7d", metavar="SPAN", help="longest silence within an event (7d)")
     group.add_argument("--story-horizon", default="60d", metavar="SPAN", help="longest silence within a story (60d)")
     group.add_argument("--min-points", type=int, default=1, metavar="N", help="minPts of the paper's method (1)")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="spread the work over a dask cluster: tcp://HOST:8786")
 
 
 def detector_from(arguments: argparse.Namespace) -> "EventDetector":

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from helpers.cluster import on_cluster
 from helpers.errors import InputError
 from helpers.estimator import Estimator
 from helpers.events.grouping import find_events, find_stories, with_detail
@@ -44,6 +45,7 @@ class EventDetector(Estimator):
     min_points : H-DBSCAN's minPts, for the paper's method. A noise point becomes an event of its own.
     entities : the extractor of names: "rules", or "spacy:MODEL" where that is installed.
     seed : of the topic model, which only the paper's method uses.
+    scheduler : the address of a dask scheduler, whose workers then extract the elements and score the pairs.
 
     After `fit`, `result_` is the `Detection`, and `labels_` and `story_labels_` hold a label for each row given
     (-1 for a row that was skipped).
@@ -63,23 +65,25 @@ class EventDetector(Estimator):
     min_points: int = 1
     entities: str = "rules"
     seed: int = 0
+    scheduler: str | None = None
 
     def fit(self, posts: Sources | Reading, y: None = None) -> Self:
         """Detect in a DataFrame, files or a folder: whatever `read_posts` takes."""
         model, horizons = self.chosen_model(), self.horizons()
         reading = posts if isinstance(posts, Reading) else load_posts(posts)
         knowledge = open_knowledge(self.knowledge)
-        instances = find_instances(
-            reading.posts,
-            horizon=horizons[0],
-            knowledge=knowledge,
-            relations={*model.relations, "IE"},  # an event's card lists its entities
-            entities=self.entities,
-            seed=self.seed,
-        )
-        network = instances.network
-        events = find_events(network, model, horizon=horizons[0], min_points=self.min_points)
-        stories = find_stories(network, events, model, horizon=horizons[1])
+        with on_cluster(self.scheduler):
+            instances = find_instances(
+                reading.posts,
+                horizon=horizons[0],
+                knowledge=knowledge,
+                relations={*model.relations, "IE"},  # an event's card lists its entities
+                entities=self.entities,
+                seed=self.seed,
+            )
+            network = instances.network
+            events = find_events(network, model, horizon=horizons[0], min_points=self.min_points)
+            stories = find_stories(network, events, model, horizon=horizons[1])
         tables = tabulate(reading.posts, instances, instances.spread(events), instances.spread(stories))
         settings = {
             "knowledge base": knowledge.name if knowledge else "none",

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from helpers.arrays import gather_rows, membership
 from helpers.hin.knowledge import KnowledgeBase
-from helpers.progress import progress
+from helpers.parallel import map_blocks
 from helpers.text.keywords import keyword_matrix
 from helpers.text.movers import movers_distances
 from helpers.text.names import plain_names
@@ -45,16 +45,24 @@ def link_entities(found: pd.DataFrame, keywords: csr_array, labels: np.ndarray, 
         described, words = keyword_matrix(tokenize(knowledge.entities["description"].iloc[rows]))
         vectors = unit_rows(word_vectors([*labels, *words["label"]]))
         by_entity = membership(candidate)
-        for entity in progress(np.flatnonzero(np.diff(described.indptr)), "Linking entities"):
-            description = vectors[len(labels) + _row(described, entity)]
-            mine = open_pairs[_row(by_entity, entity)]
-            starts, at = gather_rows(keywords.indptr, post[mine])
-            used, word = np.unique(keywords.indices[at], return_inverse=True)
-            distance[mine] = movers_distances((vectors[used] @ description.T)[word], starts.tolist())
+        entities = np.flatnonzero(np.diff(described.indptr))
+        chosen = [open_pairs[_row(by_entity, entity)] for entity in entities]
+        blocks = [(len(labels) + _row(described, e), post[mine]) for e, mine in zip(entities, chosen, strict=True)]
+        measured = map_blocks(_distances, (keywords, vectors), blocks, "Linking entities", threads=False)
+        for mine, distances in zip(chosen, measured, strict=True):
+            distance[mine] = distances
     best = pairs.iloc[np.argsort(distance, kind="stable")].drop_duplicates("found")
     linked = np.full(len(found), -1)
     linked[best["found"]] = best["row"]
     return linked
+
+
+def _distances(shared: tuple[csr_array, np.ndarray], block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+    """From the words of an entity's description to each of some posts."""
+    (keywords, vectors), (description, posts) = shared, block
+    starts, at = gather_rows(keywords.indptr, posts)
+    used, word = np.unique(keywords.indices[at], return_inverse=True)
+    return np.asarray(movers_distances((vectors[used] @ vectors[description].T)[word], starts.tolist()))
 
 
 def _row(matrix: csr_array, row: int) -> np.ndarray:

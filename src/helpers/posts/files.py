@@ -48,6 +48,7 @@ DATA_FILE = re.compile(
 # Where a folder holds the first files, they and the second are eventbook's results rather than the user's posts.
 RESULTS = (
     ({"report.html", "events.csv", "stories.csv"}, {"posts.csv", "links.csv", "skipped.csv"}),
+    ({"report.html", "merged.csv", "slices.csv"}, {"keywords.csv", "heartbeat.csv"}),
     ({"report.html", "keywords.csv", "heartbeat.csv"}, {"skipped.csv"}),
 )
 

@@ -92,13 +92,14 @@ def similar_pairs(
     order = np.argsort(-measure.weights, kind="stable")
     paths = [measure.paths[index] for index in order]
     distinct = {id(path.ends): path.ends for path in paths}
+    loops = map_blocks(lambda _, path: path.loops, None, paths, "Paths", threads=len(measure) > 2000, cluster=False)
     job = _Job(
         paths,
         measure.weights[order].astype(np.float32),
         _stack(list(distinct.values())),
         np.array([list(distinct).index(id(path.ends)) for path in paths]),
         offsets(np.array([path.ends.shape[1] for path in paths])),
-        np.column_stack(list(map_blocks(lambda _, path: path.loops, None, paths, "Path counts"))),
+        np.column_stack(list(loops)),
         measure.network.start,
         measure.network.end,
         max(floor - TOLERANCE, 1e-12),

@@ -67,7 +67,7 @@ class Kies:
 
     def terms(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """Pairs x paths: each path's term, before its weight."""
-        terms = map_blocks(lambda pairs, path: path.term(*pairs), (left, right), self.paths, "Path counts")
+        terms = map_blocks(lambda pairs, path: path.term(*pairs), (left, right), self.paths, "Paths", cluster=False)
         return np.column_stack(list(terms))
 
     def __call__(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Posts enter the store: each once, each in a slice that depends on the order of arrival alone."""
 
 import hashlib
-from collections import Counter
+from collections import defaultdict
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,69 +14,96 @@ from helpers.stream.store import Store
 MOST_POSTS = 100_000  # in a slice; a busier one is cut
 REWIND = 200  # late posts in a row that show the clock to be wrong, as after one stray date in the future
 
+Post = tuple[str, int, str, str | None]  # id, time in microseconds, text, user
 
-def receive(store: Store, posts: pd.DataFrame, skipped: pd.DataFrame | None, slice_seconds: float) -> None:
+
+def as_rows(posts: pd.DataFrame) -> list[Post]:
+    times = posts["time"].to_numpy("datetime64[us]").astype(np.int64).tolist()
+    users = posts["user"].to_numpy(object, na_value=None).tolist() if "user" in posts else [None] * len(times)
+    return list(zip(posts["id"].tolist(), times, posts["text"].tolist(), users, strict=True))
+
+
+def receive(store: Store, posts: list[Post], slice_seconds: float, source: str) -> None:
     """Store posts, given in order of arrival, as waiting. To be called within a transaction.
 
     A post of a later slice closes the open one. A late post joins the open one, with its own time kept. A repeated
-    post is only listed as skipped.
+    post is listed as skipped, and counted under the latest slice.
     """
-    if skipped is not None:
-        store.each("INSERT INTO skipped VALUES (?, ?, ?, ?)", *(column.tolist() for _, column in skipped.items()))
-    ids, texts = posts["id"].tolist(), posts["text"].tolist()
-    times = posts["time"].to_numpy("datetime64[us]").astype(np.int64).tolist()
-    users = posts["user"].to_numpy(object, na_value=None).tolist() if "user" in posts else [None] * len(ids)
-    kept = _new_posts(store, ids, times, texts)
-    ids, times, texts, users = ([column[row] for row in kept] for column in (ids, times, texts, users))
+    ids = _new_ids(store, posts)
+    number, first = last_slice(store), store.value("SELECT coalesce(max(seq), 0) + 1 FROM posts")
+    start, late_run = store.get("clock", (-np.inf, 0))
+    room = store.get("open slice", 0)
+    rows: list[tuple[Any, ...]] = []
+    counts = defaultdict[int, list[int]](lambda: [0, 0, 0])  # posts, late, repeated
+    for id_, (given, time, text, user) in zip(ids, posts, strict=True):
+        if id_ is None:
+            store.db.execute("INSERT INTO skipped VALUES (?, 0, ?, ?)", (source, REPEAT, f"{given}: {text}"))
+            counts[number][2] += 1
+            continue
+        own = time / 1e6 // slice_seconds * slice_seconds
+        late_run = late_run + 1 if own < start else 0
+        if own > start or late_run > REWIND:
+            start, late_run, room = own, 0, 0
+        if not room:
+            number, room = number + 1, MOST_POSTS
+            store.db.execute("INSERT INTO slices (slice, start) VALUES (?, ?)", (number, start))
+        counts[number][0] += 1
+        counts[number][1] += own < start
+        room -= 1
+        rows.append((first + len(rows), id_, time, text, user, number))
 
-    first = store.value("SELECT coalesce(max(seq), 0) + 1 FROM posts")
-    numbers, slices = range(first, first + len(ids)), _slices(store, times, slice_seconds)
-    store.each("INSERT INTO posts VALUES (?, ?, ?, ?, ?, ?, NULL)", numbers, ids, times, texts, users, slices)
-    store.each("INSERT INTO words (rowid, text) VALUES (?, ?)", numbers, searchable(texts))
+    store.db.executemany("INSERT INTO posts VALUES (?, ?, ?, ?, ?, ?, NULL)", rows)
+    texts = searchable([row[3] for row in rows])
+    store.each("INSERT INTO words (rowid, text) VALUES (?, ?)", range(first, first + len(rows)), texts)
+    sql = "UPDATE slices SET posts = posts + ?, late = late + ?, repeated = repeated + ? WHERE slice = ?"
+    store.db.executemany(sql, [(*counted, number) for number, counted in counts.items()])
+    if rows:
+        store.put("clock", (start, late_run))
+        store.put("open slice", room)
+
+
+def skip(store: Store, skipped: pd.DataFrame) -> None:
+    """List rows that are no posts: `file, line, cause, content`."""
+    store.each("INSERT INTO skipped VALUES (?, ?, ?, ?)", *(column.tolist() for _, column in skipped.items()))
+
+
+def last_slice(store: Store) -> int:
+    return int(store.value("SELECT coalesce(max(slice), 0) FROM slices"))
+
+
+def open_slice(store: Store) -> int | None:
+    """The slice that still takes posts, if there is one."""
+    return last_slice(store) if store.get("open slice") else None
 
 
 def close_slice(store: Store) -> None:
     """Let the open slice be clustered now. Posts that come for its time afterwards start another."""
-    store.put("open slice", None)
+    store.put("open slice", 0)
 
 
-def closed_slices(store: Store) -> list[int]:
+def closed_slices(store: Store) -> range:
     """The slices that wait to be clustered, oldest first."""
-    last, done = store.value("SELECT coalesce(max(slice), 0) FROM slices"), store.get("done", 0)
-    return list(range(done + 1, last + (store.get("open slice") is None)))
+    return range(store.get("done", 0) + 1, open_slice(store) or last_slice(store) + 1)
 
 
-def _new_posts(store: Store, ids: list[str], times: list[int], texts: list[str]) -> list[int]:
-    """The rows that are not in the store yet. A different post under a known id gets a longer one, in `ids`."""
-    repeats = set()
-    for row, time, text in store.among("SELECT key, time, text FROM {keys} JOIN posts ON posts.id = value", ids):
-        if (time // 10**6, text) != (times[row] // 10**6, texts[row]):
-            ids[row] += "~" + hashlib.sha256(f"{times[row] // 10**6} {texts[row]}".encode()).hexdigest()[:8]
-        if store.value("SELECT 1 FROM posts WHERE id = ?", ids[row]):
-            repeats.add(row)
-            store.db.execute("INSERT INTO skipped VALUES ('stream', 0, ?, ?)", (REPEAT, f"{ids[row]}: {texts[row]}"))
-    return [row for row in range(len(ids)) if row not in repeats]
+def _new_ids(store: Store, posts: list[Post]) -> list[str | None]:
+    """None for a post that came before. A different post under a known id gets a longer one.
+
+    As in files, two posts are one if they agree in id, text, time (to the second) and user (where both name one).
+    """
+    sql = "SELECT posts.id, time, text, user FROM {keys} CROSS JOIN posts ON posts.id = value"
+    known: dict[str, tuple] = {row[0]: row for row in store.among(sql, [post[0] for post in posts])}
+    ids: list[str | None] = []
+    for post in posts:
+        id_, time, text, user = post
+        while (other := known.get(id_)) and not _same(post, other):
+            id_ += "~" + hashlib.sha256(f"{time // 10**6} {text} {user}".encode()).hexdigest()[:8]
+            known.update((row[0], row) for row in store.among(sql, [id_]))
+        ids.append(None if other else id_)
+        known.setdefault(id_, post)
+    return ids
 
 
-def _slices(store: Store, times: list[int], seconds: float) -> list[int]:
-    number = store.value("SELECT coalesce(max(slice), 0) FROM slices")
-    start, late_run = store.get("clock", (-np.inf, 0))
-    room = store.get("open slice") or 0
-    slices, late = [], Counter[int]()
-    for time in times:
-        own = time / 1e6 // seconds * seconds
-        late_run = late_run + 1 if own < start else 0
-        if own > start or late_run > REWIND or not room:
-            start, late_run = (own, 0) if own > start or late_run > REWIND else (start, late_run)
-            number, room = number + 1, MOST_POSTS
-            store.db.execute("INSERT INTO slices (slice, start) VALUES (?, ?)", (number, start))
-        late[number] += own < start
-        room -= 1
-        slices.append(number)
-    counts = Counter(slices)
-    sql = "UPDATE slices SET posts = posts + ?, late = late + ? WHERE slice = ?"
-    store.each(sql, counts.values(), [late[number] for number in counts], counts)
-    if times:
-        store.put("clock", (start, late_run))
-        store.put("open slice", room or None)
-    return slices
+def _same(post: Post, other: tuple) -> bool:
+    users = {post[3], other[3]} - {None}
+    return (post[1] // 10**6, post[2]) == (other[1] // 10**6, other[2]) and len(users) < 2

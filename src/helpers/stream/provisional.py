@@ -9,11 +9,15 @@ from helpers.arrays import components, firsts, renumber
 from helpers.events.dbscan import joining_edges
 from helpers.events.grouping import rule
 from helpers.events.linkage import average_linkage
+from helpers.events.merging import merge
 from helpers.events.model import Level, Model
 from helpers.hin.network import Network
 from helpers.similarity.kies import kies
 from helpers.similarity.weighted import Profiles
 from helpers.stream.retrieval import Past
+from helpers.stream.stopwatch import Stopwatch
+
+FEW = 200  # groups among which it is quicker to score every pair than to look for candidates
 
 
 class Labels(NamedTuple):
@@ -41,6 +45,7 @@ class Provisional:
     events: Past
     stories: Past
     event_story: np.ndarray  # past event -> index into the past stories
+    watch: Stopwatch
 
     def rows(self, past: Past) -> _Rows:
         new, times = np.arange(self.fresh), self.network.start[: self.fresh]
@@ -60,6 +65,7 @@ def cluster_default(
     fresh, past = slice_.fresh, slice_.events
     rows = slice_.rows(past)
     events = _link(profiles[0], rows, rows.unit, model.event, horizons[0])
+    slice_.watch.lap("detection")
 
     # A new post goes to the story of the largest past event that it joined; without one, its event is a story.
     story_unit = np.arange(len(events)) + fresh + len(slice_.stories.ids)
@@ -77,6 +83,10 @@ def cluster_default(
 
 def _link(profiles: Profiles, rows: _Rows, units: np.ndarray, level: Level, horizon: float) -> np.ndarray:
     groups = profiles.take(rows.rows)._replace(start=rows.start, end=rows.end).pool(units, rows.weight)
+    if len(groups.size) <= FEW:
+        left, right = np.nonzero(np.triu((groups.terms @ groups.terms.T).toarray(), 1))
+        left, right = left.astype(np.int32), right.astype(np.int32)
+        return renumber(merge(groups, left, right, rule(level, horizon), level.threshold))
     order = np.argsort(groups.start, kind="stable")
     return average_linkage(groups.take(order), level.threshold, rule(level, horizon))[np.argsort(order)]
 
@@ -87,6 +97,7 @@ def cluster_paper(slice_: Provisional, model: Model, horizons: tuple[float, floa
     network = replace(slice_.network.take(rows.rows), start=rows.start, end=rows.end)
     left, right = _joined(network, model.event, horizons[0], fresh)
     events = components(rows.unit[left], rows.unit[right], fresh + len(slice_.events.ids))
+    slice_.watch.lap("detection")
 
     pooled = network.pool(events[rows.unit], rows.weight)
     left, right = _joined(pooled, model.story, horizons[1], events[:fresh].max() + 1)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from helpers.arrays import adjacency, offsets, owners
@@ -35,7 +36,7 @@ class Past(NamedTuple):
 
 
 def remember(
-    store: Store, path: str, names: list[str], reached: csr_array, ids: np.ndarray | None = None
+    store: Store, path: str, names: list[str], reached: csr_array | None, ids: np.ndarray | None = None
 ) -> tuple[np.ndarray, list[bytes]]:
     """Count the new instances, the rows of `reached`, under the nodes of a path; with `ids`, list them there too.
 
@@ -47,6 +48,8 @@ def remember(
         f"SELECT {columns} FROM {{keys}} CROSS JOIN nodes ON nodes.path = ?2 AND name = value", names, path
     ):
         frequency[node], latest[node] = count, holders
+    if reached is None:
+        return frequency, latest
     by_node = reached.tocsc()
     frequency += np.diff(by_node.indptr)
     added = b"" if ids is None else ids[by_node.indices].astype("<i8").tobytes()
@@ -79,7 +82,7 @@ def related(keywords: csr_array, frequency: np.ndarray, latest: list[bytes], ins
 def past_groups(
     store: Store, kind: str, found: np.ndarray, times: np.ndarray, horizon: float, *, keep: bool = False
 ) -> Past:
-    """The events or stories of the instances found, if within `horizon` of the slice, each with a sample.
+    """The events or stories of the instances found, if within `horizon` seconds of `times`, each with a sample.
 
     With `keep`, the instances found stand for their groups as well.
     """
@@ -103,15 +106,17 @@ def past_groups(
     return Past(ids, size[first], start[first], end[first], pairs[:, 0], np.searchsorted(ids, pairs[:, 1]))
 
 
-def stored_posts(store: Store, instances: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-    """The posts of these instances, and their stories."""
-    sql = "SELECT time, text, user, story FROM {keys} CROSS JOIN instances ON instances.instance = value CROSS JOIN posts USING (seq) ORDER BY key"
+def stored_posts(store: Store, instances: np.ndarray) -> tuple[list[tuple], np.ndarray]:
+    """The posts of these instances, as rows for `as_posts`, and their stories."""
+    sql = """SELECT time, text, user, story FROM {keys} CROSS JOIN instances ON instances.instance = value
+        CROSS JOIN posts USING (seq) ORDER BY key"""
     rows = store.among(sql, instances)
-    return as_posts([row[:3] for row in rows]), np.array([row[3] for row in rows], np.int64)
+    return [row[:3] for row in rows], np.array([row[3] for row in rows], np.int64)
 
 
 def as_posts(rows: list[tuple]) -> pd.DataFrame:
     """A frame of (time in microseconds, text, user) rows."""
     time, text, user = zip(*rows, strict=True) if rows else ((), (), ())
-    times = pd.DatetimeIndex(np.array(time, "datetime64[us]"), tz="UTC")
-    return pd.DataFrame({"time": times, "text": pd.array(text, dtype="str"), "user": pd.array(user, dtype="str")})
+    times = pd.DatetimeIndex(np.array(time, np.int64).view("datetime64[us]"), tz="UTC")
+    texts, users = (pd.array(pa.array(column, pa.large_string()), dtype="str") for column in (text, user))
+    return pd.DataFrame({"time": times, "text": texts, "user": users}, copy=False)

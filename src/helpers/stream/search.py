@@ -1,6 +1,7 @@
 """Full-text search in a store. The words typed are only ever text, never a query language."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,16 +13,21 @@ if TYPE_CHECKING:
 
 # Scripts written without spaces are indexed by character and sought as phrases, so no segmenter can disagree.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff]")
+_SIGN = re.compile(r"[^\w\0-\u1fff]")
 COLUMNS = ["id", "time", "event", "story", "text"]
 
 
 def searchable(texts: list[str]) -> list[str]:
-    return [text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text) for text in texts]
+    """Texts as the index reads them. SQLite would take a recent emoji for a letter of the word next to it."""
+    return [
+        text if text.isascii() else _UNSPACED.sub(r" \g<0> ", _SIGN.sub(" ", unicodedata.normalize("NFKC", text)))
+        for text in texts
+    ]
 
 
 def find_posts(store: str | Path, words: str, *, limit: int = 20) -> list[tuple]:
     """COLUMNS of the latest posts that hold all the words, with the time in Unix microseconds."""
-    terms = words.replace("\0", " ").split()
+    terms = words.encode(errors="replace").decode().replace("\0", " ").split()
     if not terms or limit < 1:
         raise InputError("give at least one word to search for, and a limit of 1 or more")
     worded = [term for term in terms if any(map(str.isalnum, term))]
@@ -32,7 +38,7 @@ def find_posts(store: str | Path, words: str, *, limit: int = 20) -> list[tuple]
     sql = f"""SELECT id, time, event, story, posts.text FROM {source}
         LEFT JOIN instances USING (instance) WHERE {" AND ".join(tests)} ORDER BY {order} DESC LIMIT ?"""
     with reading(store) as opened:
-        return opened.db.execute(sql, [*[phrases] * bool(worded), *signs, limit]).fetchall()
+        return opened.db.execute(sql, [*[phrases] * bool(worded), *signs, min(limit, 2**62)]).fetchall()
 
 
 def search(store: str | Path, words: str, *, limit: int = 20) -> "pd.DataFrame":

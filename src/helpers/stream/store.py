@@ -36,6 +36,9 @@ class Store:
         row = self.db.execute(sql, parameters).fetchone()
         return row[0] if row else None
 
+    def rows(self, sql: str, *parameters: Any) -> list[tuple]:
+        return self.db.execute(sql, parameters).fetchall()
+
     def among(self, sql: str, keys: Sequence[Any] | np.ndarray, *parameters: Any) -> list[tuple]:
         """The rows of a query in which `{keys}` is a table of the keys: their position `key` and their `value`."""
         listed = orjson.dumps(keys.tolist() if isinstance(keys, np.ndarray) else keys).decode()
@@ -64,9 +67,14 @@ class Store:
 
 
 @contextmanager
-def writing(folder: str | Path) -> Iterator[Store]:
-    """The store in this folder, made if there is none, for its one writer."""
-    folder = Path(folder)
+def writing(folder: str | Path, *, replayable: bool = False) -> Iterator[Store]:
+    """The store in this folder, made if there is none, for its one writer.
+
+    A `replayable` source need not wait for the disk: a power cut takes its cursor back together with its last slices.
+    """
+    folder = Path(folder).expanduser()
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file, and a store is a folder")
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:
@@ -79,16 +87,17 @@ def writing(folder: str | Path) -> Iterator[Store]:
             marks = f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT};"
             store.db.executescript(f"BEGIN; {Path(__file__).with_name('schema.sql').read_text()} {marks} COMMIT;")
         _check_format(store)
-        store.db.executescript("PRAGMA synchronous = FULL; PRAGMA cache_size = -131072;")
+        store.db.executescript(f"PRAGMA synchronous = {'NORMAL' if replayable else 'FULL'}; PRAGMA cache_size = -65536")
         yield store
 
 
 @contextmanager
 def reading(folder: str | Path) -> Iterator[Store]:
     """The store as it is now: what a running stream adds meanwhile is not seen."""
-    if not Path(folder, FILE).is_file():
+    folder = Path(folder).expanduser()
+    if not (folder / FILE).is_file():
         raise InputError(f"{folder}: no stream store here; `eventbook stream` makes one")
-    with _connected(Path(folder), "ro") as store:
+    with _connected(folder, "ro") as store:
         store.db.execute("BEGIN")
         _check_format(store)
         yield store
@@ -104,7 +113,7 @@ def _connected(folder: Path, mode: str) -> Iterator[Store]:
         if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
             raise  # our own fault, and not the disk's
         advice = "; what was stored is safe, and the same command goes on from there"
-        full = mode != "ro" and error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+        full = mode != "ro" and getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
         raise InputError(f"{folder / FILE}: {error}{advice if full else ''}") from error
 
 

@@ -1,6 +1,8 @@
 """Where posts name something: by capitals and tags, by a list of known names, or by spaCy."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ import pyarrow.compute as pc
 
 from helpers.arrays import offsets
 from helpers.errors import InputError
-from helpers.progress import progress
+from helpers.parallel import map_blocks, row_blocks
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
 from helpers.text.tokens import BREAK, HAN, HASHTAG, MENTION, WORD, Tokens, tokenize
 
@@ -62,22 +64,31 @@ def find_names(tokens: Tokens, *, known: Sequence[str] = ()) -> pd.DataFrame:
 
 def find_names_with_spacy(texts: Sequence[str], model: str) -> pd.DataFrame:
     """The same table from an installed spaCy pipeline, such as `en_core_web_sm`."""
-    try:
-        import spacy
-
-        pipeline = spacy.load(model)
-    except (ImportError, OSError) as error:
-        raise InputError(f"the entity extractor 'spacy:{model}' needs spaCy and that model installed") from error
-    documents = progress(pipeline.pipe(texts), "Entities", total=len(texts))
-    rows = [
-        (post, entity.text, _SPACY_TYPES[entity.label_])
-        for post, document in enumerate(documents)
-        for entity in document.ents
-        if entity.label_ in _SPACY_TYPES
-    ]
+    blocks = [(rows.start, texts[rows]) for rows in row_blocks(len(texts), 1000)]
+    rows = [row for block in map_blocks(_spacy_names, model, blocks, "Entities", threads=False) for row in block]
     found = pd.DataFrame(rows, columns=["post", "name", "type"]).astype({"post": int, "name": "str", "type": "str"})
     found["name"] = plain_names(found["name"])
     return found[found["name"] != ""]
+
+
+def _spacy_names(model: str, block: tuple[int, Sequence[str]]) -> list[tuple[int, str, str]]:
+    first, texts = block
+    return [
+        (post, entity.text, _SPACY_TYPES[entity.label_])
+        for post, document in enumerate(_pipeline(model).pipe(texts), first)
+        for entity in document.ents
+        if entity.label_ in _SPACY_TYPES
+    ]
+
+
+@cache
+def _pipeline(model: str) -> Any:
+    try:
+        import spacy
+
+        return spacy.load(model)
+    except (ImportError, OSError) as error:
+        raise InputError(f"the entity extractor 'spacy:{model}' needs spaCy and that model installed") from error
 
 
 def plain_names(names: Sequence[str]) -> pd.api.extensions.ExtensionArray:

@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from helpers.arrays import adjacency, gather_rows, offsets, owners
+from helpers.parallel import map_blocks, row_blocks
 
 WORD, HASHTAG, MENTION, BREAK = range(4)  # a break is a link, punctuation or an emoji
 
@@ -52,6 +53,9 @@ def per_form(function: Callable[["Tokens"], T]) -> Callable[["Tokens"], T]:
         return tokens.facts[function.__name__]
 
     return remembered
+
+
+_BLOCK = 50_000  # chunks
 
 
 @dataclass(frozen=True)
@@ -132,17 +136,23 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     split = pc.utf8_split_whitespace(distinct.dictionary)
     chunks = split.flatten().dictionary_encode()
 
-    text = unicodedata.normalize("NFKC", "\n".join(["", *chunks.dictionary.to_pylist(), ""]))
-    text = _LINK.sub("|", text.replace("’", "'"))
-    if re.search(HAN, text):
-        text = _CHINESE.sub(_segment, text)
-    pieces = pa.array(_TOKEN.findall(text), pa.string()).dictionary_encode()
+    blocks = ["\n".join(chunks.dictionary[rows].to_pylist()) for rows in row_blocks(len(chunks.dictionary), _BLOCK)]
+    found = map_blocks(_pieces, None, blocks, "Words", threads=False)
+    pieces = pa.concat_arrays([pa.array(["\n"]), *found]).dictionary_encode()
     codes = np.asarray(pieces.indices)  # the text starts with the line break that parts chunks, so that is code 0
     chunk_starts = offsets(np.diff(np.flatnonzero(codes == 0)) - 1)
 
     token_starts, positions = gather_rows(chunk_starts, np.asarray(chunks.indices))
     ids, forms = (codes[codes > 0] - 1)[positions], pieces.dictionary.to_pylist()[1:]
     return Tokens(token_starts[np.asarray(split.offsets)], ids, forms).take(np.asarray(distinct.indices))
+
+
+def _pieces(_: None, chunks: str) -> pa.Array:
+    """The tokens of chunks that stand one to a line, with a line break after each chunk's."""
+    text = _LINK.sub("|", unicodedata.normalize("NFKC", chunks).replace("’", "'"))
+    if re.search(HAN, text):
+        text = _CHINESE.sub(_segment, text)
+    return pa.array(_TOKEN.findall(f"{text}\n"), pa.string())
 
 
 def _segment(match: re.Match[str]) -> str:

@@ -1,0 +1,56 @@
+"""The heartbeat on a stream: each slice is one slot."""
+
+import json
+
+import numpy as np
+import pandas as pd
+
+from helpers.heartbeat.bags import paper_bags
+from helpers.heartbeat.clock import Clock
+from helpers.heartbeat.graph import heartbeat_graph
+from helpers.heartbeat.mentions import read_mentions
+from helpers.heartbeat.pulse import NO_RANKING, Ranking, best
+from helpers.heartbeat.surprise import Beat, Tracker
+from helpers.heartbeat.wdhg import classify
+from helpers.stream.settings import Setup
+from helpers.stream.store import Store
+
+TOP = 20
+GRAPHS = 5  # in the window of Saeed et al.'s Eq. 11, which here ends at the slice, so as not to look ahead
+
+
+def beat_slice(store: Store, number: int, setup: Setup) -> None:
+    """Score a slice against those before it. To be called within a transaction."""
+    beat = _paper_beat(store, number, setup.slice) if setup.model.method == "paper" else _default_beat(store, number)
+    keywords = json.dumps(list(zip(beat.ranking.words.tolist(), beat.ranking.scores.tolist(), strict=True)))
+    sql = "UPDATE slices SET heartbeat = ?, threshold = ?, flagged = ?, keywords = ? WHERE slice = ?"
+    store.db.execute(sql, (float(beat.heartbeat), float(beat.threshold), bool(beat.flagged), keywords, number))
+
+
+def _default_beat(store: Store, number: int) -> Beat:
+    tracker = Tracker.from_bytes(state) if (state := store.get("tracker")) else Tracker()
+    beat = tracker.advance(read_mentions(_texts(store, number)), top=TOP)
+    store.put("tracker", tracker.to_bytes())
+    return beat
+
+
+def _paper_beat(store: Store, number: int, seconds: float) -> Beat:
+    if number == 1:
+        return Beat(np.nan, np.nan, False, NO_RANKING)
+    (earlier,), (start,) = store.rows("SELECT start FROM slices WHERE slice IN (?1 - 1, ?1) ORDER BY slice", number)
+    before, after = _texts(store, number - 1) if abs(start - earlier) < 1.5 * seconds else [], _texts(store, number)
+    bags = paper_bags(before + after)
+    graph = heartbeat_graph(bags.between(0, len(before)), bags.between(len(before), len(bags)))
+
+    sql = "SELECT heartbeat FROM slices WHERE slice > max(?1 - ?2, 1) AND slice < ?1"
+    window = [np.nan, *(score for (score,) in store.rows(sql, number, GRAPHS)), graph.aggregated_centrality]
+    clock = Clock(np.arange(len(window)), 1, len(window))  # its first slot has no graph
+    columns = classify(pd.DataFrame({"centrality": window}), clock, score="centrality", omega=1.0)
+    nodes = best(graph.ranks, TOP)
+    ranking = Ranking(graph.ids[nodes], graph.words[nodes], graph.ranks[nodes])
+    flagged = bool(columns["flagged"][-1])
+    return Beat(window[-1], columns["threshold"][-1], flagged, ranking if flagged else NO_RANKING)
+
+
+def _texts(store: Store, number: int) -> list[str]:
+    return [text for (text,) in store.rows("SELECT text FROM posts WHERE slice = ? ORDER BY time, id", number)]

@@ -1,0 +1,22 @@
+"""Where a slice's time goes. Timings are shown and never stored, so that a repeated run gives the same store."""
+
+from time import perf_counter, process_time
+
+PHASES = ("intake", "retrieval", "network", "detection", "evolution", "storing", "heartbeat")
+
+
+class Stopwatch:
+    """CPU seconds by phase, and the wall time of all."""
+
+    def __init__(self) -> None:
+        self.cpu = dict.fromkeys(PHASES, 0.0)
+        self._began, self._last = perf_counter(), process_time()
+
+    def lap(self, phase: str) -> None:
+        """The time since the last lap belongs to this phase."""
+        last, self._last = self._last, process_time()
+        self.cpu[phase] += self._last - last
+
+    @property
+    def wall(self) -> float:
+        return perf_counter() - self._began
