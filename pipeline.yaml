@@ -8,6 +8,15 @@ tasks:
     product: "{{root}}/output/{{profile}}/00_data/notebook.ipynb"
     params: &common {profile: "{{profile}}", seed: "{{seed}}"}
 
+  - source: notebooks/11_detection.ipynb
+    product: "{{root}}/output/{{profile}}/11_detection/notebook.ipynb"
+    params: *common
+  - source: notebooks/12_default.ipynb
+    product: "{{root}}/output/{{profile}}/12_default/notebook.ipynb"
+    params: *common
+  - source: notebooks/13_case_study.ipynb
+    product: "{{root}}/output/{{profile}}/13_case_study/notebook.ipynb"
+    params: *common
   - source: notebooks/20_training.ipynb
     product: "{{root}}/output/{{profile}}/20_training/notebook.ipynb"
     params: *common

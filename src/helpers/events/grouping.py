@@ -7,7 +7,7 @@ import numpy as np
 from helpers.arrays import renumber
 from helpers.errors import InputError
 from helpers.events.dbscan import h_dbscan, noise_alone
-from helpers.events.linkage import average_linkage
+from helpers.events.linkage import average_linkage, reconsider
 from helpers.events.merging import Rule
 from helpers.events.model import Level, Model
 from helpers.events.timing import peaks, split_bursts
@@ -81,4 +81,5 @@ def find_stories(network: Network, events: np.ndarray, model: Model, *, horizon:
     if model.method == "paper":
         return h_dbscan(kies(network.pool(events), level.weights), level.threshold, horizon=horizon)[events]
     groups = weighted_measure(network, level).profiles().pool(events)
-    return average_linkage(groups, level.threshold, rule(level, horizon))[events]
+    stories = average_linkage(groups, level.threshold, rule(level, horizon))
+    return reconsider(groups, stories, level.threshold, rule(level, horizon))[events]
