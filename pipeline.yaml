@@ -33,6 +33,22 @@ tasks:
     product: "{{root}}/output/{{profile}}/24_neighbourhood/notebook.ipynb"
     params: {<<: *common, alone: true}
 
+  - source: notebooks/30_heartbeat.ipynb
+    product: "{{root}}/output/{{profile}}/30_heartbeat/notebook.ipynb"
+    params: *common
+  - source: notebooks/31_heartbeat_settings.ipynb
+    product: "{{root}}/output/{{profile}}/31_heartbeat_settings/notebook.ipynb"
+    params: *common
+  - source: notebooks/32_topic_baselines.ipynb
+    product: "{{root}}/output/{{profile}}/32_topic_baselines/notebook.ipynb"
+    params: *common
+  - source: notebooks/33_trends_default.ipynb
+    product: "{{root}}/output/{{profile}}/33_trends_default/notebook.ipynb"
+    params: *common
+  - source: notebooks/34_topic_times.ipynb
+    product: "{{root}}/output/{{profile}}/34_topic_times/notebook.ipynb"
+    params: {<<: *common, alone: true}
+
   - source: notebooks/40_matching.ipynb
     product: "{{root}}/output/{{profile}}/40_matching/notebook.ipynb"
     params: *common
