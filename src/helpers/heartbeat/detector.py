@@ -36,7 +36,7 @@ class TrendDetector(Estimator):
 
     `slot` and `window` are spans such as "1min". A window is one slot unless it is given, and both are chosen from
     the stream if neither is. `top` keywords are kept for each window. `score` and `omega` (Eqs. 2, 6, 7 and 11) belong
-    to `method="paper"`, and `settings` to the default. `fit` leaves its result in `trends_`.
+    to `method="paper"`, and `settings` to the default. `fit` leaves its result in `result_`.
     """
 
     method: str = "default"
@@ -64,11 +64,11 @@ class TrendDetector(Estimator):
         self._clock(np.empty(0, np.int64))
 
     def fit(self, posts: pd.DataFrame, y: None = None) -> Self:
-        self.trends_ = self._detect(posts)
+        self.result_ = self._detect(posts)
         return self
 
     def fit_predict(self, posts: pd.DataFrame, y: None = None) -> Trends:
-        return self.fit(posts).trends_
+        return self.fit(posts).result_
 
     def _detect(self, posts: pd.DataFrame) -> Trends:
         self.check()

@@ -39,7 +39,7 @@ class Trends:
     def files(self, notes: Sequence[str] = ()) -> dict[str, Content]:
         return dict(zip(FILES, (self.keywords, self.heartbeat, self.moments, self.report(notes)), strict=True))
 
-    def save(self, out: str | Path) -> None:
+    def write(self, out: str | Path) -> None:
         write_results(Path(out), self.files())
 
     def __repr__(self) -> str:

@@ -49,7 +49,7 @@ DATA_FILE = re.compile(
 RESULTS = (
     ({"report.html", "events.csv", "stories.csv"}, {"posts.csv", "links.csv", "skipped.csv"}),
     ({"report.html", "merged.csv", "slices.csv"}, {"keywords.csv", "heartbeat.csv"}),
-    ({"report.html", "keywords.csv", "heartbeat.csv"}, {"skipped.csv"}),
+    ({"report.html", "keywords.csv", "heartbeat.csv"}, {"moments.csv", "skipped.csv"}),
 )
 
 
