@@ -12,6 +12,7 @@ from helpers.evaluation.clustering_data import sample, simulated_split
 from helpers.evaluation.published_clustering import with_published
 from helpers.events.detector import EventDetector
 from helpers.report.comparisons import plot_by_size, plot_comparison
+from helpers.workbook.code import Package
 
 
 @pytest.fixture(scope="module")
@@ -101,3 +102,16 @@ def test_the_detector_is_scored_on_its_own_labels_by_size(split):
 def test_a_smaller_sample_lies_within_a_larger(split):
     small, large = (sample(split[0]["event"], size) for size in (20, 90))
     assert small["id"].isin(large["id"]).all() and len(large) == 90 and large["time"].is_monotonic_increasing
+
+
+@pytest.mark.parametrize(
+    ("harness", "method", "other"),
+    [
+        ("clustering", "detection.hpa", "detection/iic.py"),
+        ("clustering_measures", "similarity.lda", "similarity/wmd.py"),
+    ],
+)
+def test_a_cached_score_depends_on_its_own_method_and_on_no_other(harness, method, other):
+    files = Package().reach(f"from helpers.evaluation.{harness} import _\nfrom helpers.baselines.{method} import _")
+    assert f"baselines/{method.replace('.', '/')}.py" in files
+    assert f"baselines/{other}" not in files and "events/detector.py" not in files

@@ -142,7 +142,7 @@ def by_size(
 
 
 def scored(truth: pd.Series, labels: np.ndarray, seconds: float) -> dict[str, float]:
-    scores = {name: round(score, 10) + 0.0 for name, score in cluster_scores(truth, labels).items()}  # never -0.000
+    scores = {name: round(score, 7) + 0.0 for name, score in cluster_scores(truth, labels).items()}  # never -0.000
     return {**scores, "groups": labels.max() + 1, "CPU s": seconds}
 
 

@@ -45,7 +45,7 @@ def plot_comparison(scores: pd.DataFrame, *, by: str, title: str) -> Figure:
 
 def plot_by_size(scores: pd.DataFrame, *, title: str) -> Figure:
     """A panel for each `level`: NMI and AMI of each method against the number of `posts`."""
-    figure, row = plt.subplots(1, 2, figsize=(8, 4), sharey=True)
+    figure, row = plt.subplots(1, 2, figsize=(8, 4), sharey=True, gridspec_kw={"wspace": 0.08})
     for axes, (level, panel) in zip(row, scores.groupby("level"), strict=True):
         for method, line in panel.groupby("method", sort=False):
             tint = colour(str(method))
