@@ -29,12 +29,14 @@ def test_the_report_reads_every_task():
     assert set(dag[REPORT].upstream) == set(dag) - {REPORT}
 
 
-def test_only_notebooks_import_the_workbook_and_only_its_build_imports_ploomber():
+def test_only_notebooks_and_experiments_import_the_workbook_and_only_its_build_imports_ploomber():
     package = ROOT / "src/helpers"
     for path in package.rglob("*.py"):
         imports = re.findall(r"(?m)^\s*(?:from|import) .*", path.read_text(encoding="utf-8"))
         name = path.relative_to(package).as_posix()
-        assert name.startswith("workbook/") or not any("helpers.workbook" in line for line in imports), name
+        assert name.startswith(("workbook/", "experiments/")) or not any(
+            "helpers.workbook" in line for line in imports
+        ), name
         assert name == "workbook/build.py" or not any("ploomber" in line for line in imports), name
 
 

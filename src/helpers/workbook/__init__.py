@@ -1,4 +1,4 @@
-"""What the pipeline notebooks stand on. Nothing else in the package imports this, and only `build` imports Ploomber."""
+"""What the notebooks stand on. In the package only `experiments` imports this, and only `build` imports Ploomber."""
 
 from helpers.workbook.task import Task
 

@@ -1,0 +1,234 @@
+"""One run of an experiment, as the detector's stages. Each stage is given only the settings that it depends on."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.errors import InputError
+from helpers.evaluation.topic_scores import Answer, count_hits, headline
+from helpers.events.detector import EventDetector, open_knowledge
+from helpers.events.grouping import EVENT_HORIZON, find_events, find_stories, with_detail
+from helpers.events.instances import Instances, find_instances
+from helpers.events.labelled import Labelled
+from helpers.events.model import Level, Model
+from helpers.events.result import Detection
+from helpers.events.scores import cluster_scores
+from helpers.events.tables import Tables, tabulate
+from helpers.events.tuning import OPTIONAL_PATHS
+from helpers.experiments import data
+from helpers.experiments.learning import EPOCHS, Learned, learn_default, learn_paper
+from helpers.experiments.settings import ROLES, Settings, path_weights
+from helpers.experiments.steps import Step, Store
+from helpers.heartbeat.detector import TrendDetector
+from helpers.heartbeat.result import Trends
+from helpers.hin.schema import relations_of
+from helpers.output import write_results
+from helpers.similarity.weighted import VECTORS
+from helpers.spans import span_seconds
+
+LEVELS = ("event", "story")
+_MINUTE = pd.Timedelta(minutes=1)  # how long a true topic's slot lasts
+
+
+class _Trial:
+    """Making a trial checks its settings, and computes nothing."""
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings, self.store = settings, store
+        self.data = self._load("posts", settings["data"], settings["seed"])
+
+    def _load(self, name: str, source: str | Path, seed: int) -> Step:
+        given, size = self.settings, self.settings.get("size")
+        if isinstance(source, Path):
+            columns = {role: given[f"{role}_column"] for role in ROLES if f"{role}_column" in given}
+            dayfirst = given["dates"] == "day-first" if "dates" in given else None
+            options = {"timezone": given.get("timezone"), "columns": columns, "dayfirst": dayfirst}
+            return self.store.step(name, data.own, source, size=size, **options)
+        if source == data.SIMULATED:
+            return self.store.step(name, data.simulated, live=given["task"] == "trends", size=size, seed=seed)
+        return self.store.step(name, data.public, source, size=size)
+
+    def _only(self, *keys: str) -> dict[str, Any]:
+        return {key: self.settings[key] for key in keys if key in self.settings}
+
+
+class EventTrial(_Trial):
+    """`data` -> `instances` -> `events` -> `stories` -> `result`, under a `model` that is shipped or `learned`."""
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        super().__init__(settings, store)
+        self.knowledge = settings.get("knowledge", "none")
+        if self.knowledge == data.SIMULATED and {*self._only("data", "train").values()} != {data.SIMULATED}:
+            raise InputError("knowledge=simulated describes simulated posts only; choose public, or a folder")
+        options = self._only("method", "model", "event_horizon", "story_horizon", "min_points", "entities")
+        self.detector = EventDetector(knowledge=None if self.knowledge == "none" else self.knowledge, **options)
+        shipped = self.detector.chosen_model()
+        self.method = shipped.method
+        self.start = _with_paths(shipped, path_weights(settings["paths"])) if "paths" in settings else shipped
+        # With the shipped paths' relations too, so that one network serves every subset of those paths.
+        self.relations = {*shipped.relations, *self.start.relations, "IE"}
+        if "train" in settings:
+            self.training = self._load("training posts", settings["train"], settings["seed"] + 1)
+            self.relations |= relations_of(OPTIONAL_PATHS)
+        self.instances = self._network("network", self.data, self.detector.horizons()[0])
+
+    def read_inputs(self) -> None:
+        _ = self.data.value, isinstance(self.knowledge, Path) and open_knowledge(self.knowledge)
+        if "train" in self.settings and not _labelled(self.training.value.posts):
+            raise InputError("the training posts have no labels; add event_column=NAME or story_column=NAME")
+
+    @cached_property
+    def learned(self) -> Learned:
+        if "train" not in self.settings:
+            return Learned(self.start, {})
+        sample = Step(Labelled, (self.training["posts"], self._network("training network", self.training)))
+        if self.method == "default":
+            return self.store.step("model", learn_default, sample, self.start).value
+        options = {"head": "popularity", "epochs": EPOCHS} | self._only("head", "epochs", "seed")
+        return self.store.step("model", learn_paper, sample, self.start, **options).value
+
+    @cached_property
+    def model(self) -> Model:
+        model = self.learned.model
+        event, story = (
+            replace(level, threshold=float(self.settings.get(f"{name}_threshold", level.threshold)))
+            for name, level in zip(LEVELS, (model.event, model.story), strict=True)
+        )
+        return with_detail(replace(model, event=event, story=story), self.settings.get("detail", 1))
+
+    @cached_property
+    def events(self) -> Step:
+        options = {"horizon": self.detector.horizons()[0], "min_points": self.detector.min_points}
+        model = self._alone(self.model.event)
+        return self.store.step("events", find_events, self.instances["network"], model, **options)
+
+    @cached_property
+    def stories(self) -> Step:
+        inputs = self.instances["network"], self.events, self._alone(self.model.story)
+        return self.store.step("stories", find_stories, *inputs, horizon=self.detector.horizons()[1])
+
+    @cached_property
+    def result(self) -> Detection:
+        labels = (Step(Instances.spread, (self.instances, step)) for step in (self.events, self.stories))
+        tables: Tables = self.store.step("tables", tabulate, self.data["posts"], self.instances, *labels).value
+        shown = {key.replace("_", " "): getattr(value, "name", value) for key, value in self.settings.items()}
+        return Detection(*tables, self.data.value.skipped, self.model, self.instances.value, shown)
+
+    def write(self, folder: Path) -> None:
+        self.result.write(folder)
+        self.model.save(folder / "model.json")
+
+    def scores(self) -> dict[str, float]:
+        """AMI, ARI and NMI for each level that has true labels, then the shape of the result."""
+        posts, found = self.data.value.posts, self.result.posts
+        scores = {level: cluster_scores(posts[level], found[level]) for level in _labelled(posts)}
+        sizes = found["event"].value_counts()
+        return {
+            **{f"{level} {name}": scores[level][name] for level in scores for name in ("AMI", "ARI", "NMI")},
+            **self.learned.scores,
+            "posts": len(posts),
+            "events": len(sizes),
+            "stories": found["story"].nunique(),
+            "share in largest event": sizes.max() / len(posts),
+            "share alone": (sizes == 1).sum() / len(posts),
+            "event cut": self.model.event.threshold,
+            "story cut": self.model.story.threshold,
+        }
+
+    def notes(self) -> Iterator[str]:
+        if self.settings.get("train") == self.settings["data"] != data.SIMULATED:
+            yield "It is scored on the posts that it was trained on, so its scores are too high."
+        network = self.instances.value.network
+        if "paths" in self.settings and (idle := [path for path in self.start.event.paths if not network.has(path)]):
+            yield f"These posts and knowledge base give no instance of {', '.join(idle)}, so that weight is unused."
+        if skipped := len(self.data.value.skipped):
+            yield f"Rows that could not be used ({skipped:,}) are listed in skipped.csv."
+
+    def _alone(self, level: Level) -> Model:
+        """A model of one level, which a change to the other leaves as it is."""
+        return Model(self.method, level, level)
+
+    def _network(self, name: str, source: Step, horizon: float = EVENT_HORIZON) -> Step:
+        simulated = self.knowledge == data.SIMULATED
+        return self.store.step(
+            name,
+            find_instances,
+            source["posts"],
+            horizon=horizon,
+            knowledge=source["knowledge"] if simulated else Step(open_knowledge, (self.detector.knowledge,)),
+            relations=self.relations,
+            entities=self.detector.entities,
+            seed=self.settings["seed"] if _has_topics(self.relations) else 0,
+        )
+
+
+class TrendTrial(_Trial):
+    """`data` -> `result`."""
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        super().__init__(settings, store)
+        self.detector = TrendDetector(**self._only("method", "slot", "window", "omega", "score"))
+        self.detector.check()
+        self.method = self.detector.method
+
+    def read_inputs(self) -> None:
+        _ = self.data.value
+
+    @cached_property
+    def result(self) -> Trends:
+        detector = self.detector
+        if self.data.value.truth is not None and not detector.window and 60 % span_seconds(detector.slot or "1s") == 0:
+            detector = replace(detector, window="1min")
+        return self.store.step("heartbeat", TrendDetector.fit_predict, detector, self.data["posts"]).value
+
+    def write(self, folder: Path) -> None:
+        notes = ["The posts are simulated."] * (self.settings["data"] == data.SIMULATED)
+        write_results(folder, self.result.files(notes) | {"skipped.csv": self.data.value.skipped})
+
+    def scores(self) -> dict[str, float]:
+        """T-Recall and K-Precision under the keyword protocol, if there are true topics, then what was flagged."""
+        trends, truth, scores = self.result, self.data.value.truth, {}
+        if truth is not None:
+            answers = {start: Answer(self._keywords_at(start)) for start in truth["slot"]}
+            scores = headline(count_hits(answers, truth).assign(run=0), ["run"]).iloc[0].to_dict()
+        windows = trends.heartbeat["window_start"].nunique()
+        sizes = {"posts": len(self.data.value.posts), "slots": len(trends.heartbeat), "windows": windows}
+        return scores | sizes | {"share flagged": len(trends.moments) / windows}
+
+    def notes(self) -> Iterator[str]:
+        yield from (note.replace("--slot", "`slot`").replace("--window", "`window`") for note in self.result.notes)
+
+    def _keywords_at(self, start: pd.Timestamp) -> list[str]:
+        """One list from the windows that overlap a true topic's minute, their first keywords first."""
+        keywords, length = self.result.keywords, pd.Timedelta(seconds=span_seconds(self.result.window))
+        rows = keywords[keywords["window_start"].between(start - length, start + _MINUTE, inclusive="neither")]
+        return rows["keyword"].iloc[np.lexsort((-rows["score"], rows["rank"]))].str.lower().unique().tolist()
+
+
+Trial = EventTrial | TrendTrial
+
+
+def make_trial(settings: Settings, store: Store) -> Trial:
+    return (TrendTrial if settings["task"] == "trends" else EventTrial)(settings, store)
+
+
+def _labelled(posts: pd.DataFrame) -> list[str]:
+    return [level for level in LEVELS if level in posts and posts[level].notna().any()]
+
+
+def _has_topics(relations: Collection[str]) -> bool:
+    return any("T" in relation for relation in relations)
+
+
+def _with_paths(model: Model, weights: dict[str, float]) -> Model:
+    event, story = (replace(level, weights=weights) for level in (model.event, model.story))
+    if model.method == "paper" and VECTORS in weights:
+        raise InputError(f"the path {VECTORS}, of word vectors, belongs to method=default")
+    if model.method == "default" and not (event.paths and all(len(path) % 2 for path in event.paths)):
+        raise InputError("method=default needs paths with a middle node, like K or KEK; method=paper also takes KK")
+    return replace(model, event=event, story=story)

@@ -1,0 +1,112 @@
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_mutual_info_score
+
+from helpers import EventDetector, TrendDetector
+from helpers.datasets import simulate, simulate_live
+from helpers.errors import InputError
+from helpers.evaluation.topic_benchmarks import Benchmark
+from helpers.evaluation.topic_experiments import score_wdhg
+from helpers.evaluation.topic_scores import headline
+from helpers.experiments import compare, finished, load_experiment, run_experiment
+from helpers.experiments.runner import execute_notebook, run_grid
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "notebooks/experiments", tmp_path / "notebooks/experiments")
+    (tmp_path / "pipeline.yaml").touch()
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def computed(root, **settings):
+    return [run["computed"] for run in run_grid("mine", settings, root).runs]
+
+
+def shown(notebook):
+    return json.dumps([cell.get("outputs") for cell in json.loads(notebook.read_bytes())["cells"]])
+
+
+@pytest.mark.parametrize(
+    "options", [{"detail": 2, "event_horizon": "2h"}, {"method": "paper", "min_points": 3, "story_horizon": "1d"}]
+)
+def test_a_run_is_the_detectors_result(root, options):
+    experiment = run_grid("mine", {"size": 300, "seed": 1, "knowledge": "simulated", **options}, root)
+    posts, knowledge, _ = simulate(300, seed=1)
+    expected = EventDetector(knowledge=knowledge, seed=1, **options).detect(posts).posts
+    written = pd.read_csv(experiment.folder / "1/posts.csv")
+    assert written[["event", "story"]].values.tolist() == expected[["event", "story"]].values.tolist()
+    known = posts["event"].notna()
+    ami = adjusted_mutual_info_score(posts["event"][known], expected["event"][known])
+    assert experiment.scores["event AMI"][1] == pytest.approx(ami)
+
+
+def test_trends_are_the_detectors_and_score_as_in_the_benchmark(root):
+    options = {"slot": "10s", "omega": 0.6, "score": "growth"}
+    experiment = run_grid("mine", {"size": 4000, **options}, root)
+    posts, _, truth = simulate_live(4000)
+    expected = TrendDetector(method="paper", window="1min", **options).fit_predict(posts)
+    pd.testing.assert_frame_equal(experiment.trial().result.keywords, expected.keywords)
+    scores = headline(score_wdhg(Benchmark("live", posts, truth), [options]), ["stream"]).iloc[0]
+    assert experiment.scores[scores.index].iloc[0].tolist() == scores.tolist() and scores.max() > 0
+
+
+def test_only_what_depends_on_a_change_is_computed(root):
+    everything = ["network", "events", "stories", "tables"]
+    posts = simulate(200).posts.drop(columns=["event", "story"]).rename(columns={"text": "Was gesagt wurde"})
+    posts.to_csv("a, b.csv")
+    given = {"data": "a, b.csv", "text_column": "Was gesagt wurde"}
+    assert computed(root, **given, story_threshold="0.1,0.3") == [everything, everything[2:]]
+    assert computed(root, **given, event_threshold=0.4, seed="0,1") == [everything[1:], []]
+    assert computed(root, **given, paths="K") == [everything[1:]]
+    assert "event AMI" not in load_experiment("mine").scores and not (root / "output/experiments/mine/2").exists()
+    posts[1:].to_csv("a, b.csv")
+    assert computed(root, **given, paths="K") == [everything]
+    assert {path.name for path in (root / "output").iterdir()} == {".cache", "experiments"}
+
+
+def test_a_head_retrains_and_a_threshold_does_not(root):
+    given = {"size": 300, "epochs": 1, "paths": "K+E"}
+    runs = run_grid("mine", {**given, "head": "popularity,angle", "event_threshold": "0.3,0.5"}, root).runs
+    assert ["model" in run["computed"] for run in runs] == [True, False, True, False]
+    assert ["network" in run["computed"] for run in runs] == [True, False, False, False]
+    first, third = (load_experiment("mine").trial(run) for run in (1, 3))
+    assert first.model.event.weights != third.model.event.weights and set(first.model.event.weights) == {"K", "E"}
+    assert set(first.training.value.posts["id"]).isdisjoint(first.data.value.posts["id"])
+
+
+def test_an_unreadable_file_stops_the_grid_at_once_and_the_last_results_stay(root, caplog):
+    before = run_grid("mine", {"size": 100}, root).scores
+    (root / "empty.csv").write_text("time,text\n")
+    with caplog.at_level("INFO"), pytest.raises(InputError, match="holds no posts"):
+        run_grid("mine", {"data": "simulated,empty.csv", "size": 100}, root)
+    assert "Run 1" not in caplog.text
+    with pytest.raises(InputError, match="paths=KKK"):  # without a knowledge base, no keyword has a synonym
+        run_grid("mine", {"paths": "K,KKK", "size": 100}, root)
+    with pytest.raises(InputError, match="would replace"):
+        run_grid("mine", {"data": "output/experiments/mine/1/posts.csv"}, root)
+    assert finished() == ["mine"]
+    pd.testing.assert_frame_equal(load_experiment("mine").scores, before)
+
+
+def test_the_notebooks_show_an_experiment_a_comparison_and_what_to_do_without_one(root):
+    target = root / "comparison.ipynb"
+    execute_notebook("compare", target, root)
+    assert "No experiment has finished" in shown(target)
+    experiment = run_experiment("cuts", size=200, event_threshold=[0.2, 0.3])
+    assert "image/png" in shown(experiment.notebook) and f"{experiment.scores['event AMI'][2]:.3f}" in shown(
+        experiment.notebook
+    )
+    run_grid("beat", {"size": 2000, "slot": "1min"}, root)
+    execute_notebook("compare", target, root)
+    assert shown(target).count("image/png") == 2 and "No experiment" not in shown(target)
+    assert compare().index.tolist() == [("beat", 1), ("cuts", 1), ("cuts", 2)]
+    with pytest.raises(InputError, match="did you mean cuts"):
+        compare(["cut"])
