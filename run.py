@@ -5,6 +5,9 @@
   python run.py test [OPTION...]  lint, types and tests; the options go to pytest
   python run.py lab [OPTION...]   JupyterLab; the options go to it
 
+  python run.py experiment NAME KEY=VALUE...   change any setting; KEY=a,b runs both. Alone, it lists the keys
+  python run.py compare [NAME...]              finished experiments side by side
+
 A TASK is a notebook's name or number, or a pattern such as '1*'. It is built with the tasks that it reads.
 """
 
@@ -18,14 +21,35 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from difflib import get_close_matches
+from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-STAMP, UNFINISHED, LOCK = (VENV / f"eventbook.{name}" for name in ("stamp", "unfinished", "lock"))
+STAMP, EXTRA, UNFINISHED, LOCK = (VENV / f"eventbook.{name}" for name in ("stamp", "extra", "unfinished", "lock"))
+COMMANDS = ("quick", "paper", "test", "lab", "experiment", "compare")
 SUPPORTED = ((3, 11), (3, 12), (3, 13))
 TORCH = "torch==2.13.0"
+PIP = [str(VENV_PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-q", "-c", "constraints.txt"]
+
+
+def in_checkout() -> bool:
+    """Whether the helpers' source is here. A copy from `eventbook init` uses the installed package instead."""
+    return (ROOT / "src" / "helpers" / "workbook").is_dir()
+
+
+def choose_python(*, paper: bool) -> Path:
+    """The Python that has the helpers. Nothing is ever installed outside .venv."""
+    if in_checkout():
+        return Path(sys.executable) if in_conda_environment() else set_up(paper=paper)
+    if Path(sys.prefix) != VENV and any(metadata.distributions(name="eventbook")):
+        return Path(sys.executable)
+    named = ROOT / ".python"
+    if named.is_file() and (python := Path(named.read_text(encoding="utf-8").strip())).is_file():
+        return python
+    return set_up(paper=paper)
 
 
 def in_conda_environment() -> bool:
@@ -35,15 +59,16 @@ def in_conda_environment() -> bool:
     return (prefix / "conda-meta").is_dir() and any(installed)
 
 
-def set_up() -> Path:
-    """The Python of .venv, installed or brought up to date if need be."""
-    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+def set_up(*, paper: bool = False) -> Path:
+    """The Python of .venv, installed or brought up to date if need be. One peer of the paper profile needs an extra."""
+    project = "pyproject.toml" if in_checkout() else "requirements.txt"
+    wanted = b"".join((ROOT / name).read_bytes() for name in (project, "constraints.txt"))
     stamp = hashlib.sha256(bytes(ROOT) + wanted).hexdigest()
 
-    def ready() -> bool:
-        return VENV_PYTHON.exists() and STAMP.exists() and STAMP.read_text() == stamp
+    def ready(part: Path) -> bool:
+        return VENV_PYTHON.exists() and part.exists() and part.read_text() == stamp
 
-    if ready():
+    if ready(STAMP) and (ready(EXTRA) or not paper):
         return VENV_PYTHON
     if sys.version_info[:2] not in SUPPORTED:
         version = sys.version.split()[0]
@@ -52,37 +77,44 @@ def set_up() -> Path:
     # One set-up at a time. SQLite's is the standard library's only file lock that works on every system.
     with closing(sqlite3.connect(LOCK, timeout=7200)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        if not ready():
+        if not ready(STAMP):
             install()
             STAMP.write_text(stamp)
+        if paper and not ready(EXTRA):
+            step("Installing the paper profile's extra", [*PIP, "sentence-transformers"])
+            EXTRA.write_text(stamp)
     return VENV_PYTHON
 
 
 def install() -> None:
     """Update .venv in place. Start it anew only if it has no Python or its first set-up did not finish."""
     STAMP.unlink(missing_ok=True)
-    pip = [VENV_PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-q", "-c", "constraints.txt"]
-    steps = {"Installing PyTorch": [*pip, TORCH], "Installing the other packages": [*pip, "-e", ".[test]"]}
+    EXTRA.unlink(missing_ok=True)
     if UNFINISHED.exists() or not VENV_PYTHON.exists():
         print("Setting up .venv, which takes a few minutes. For a smaller PyTorch, see docs/workbook.md.", flush=True)
         UNFINISHED.touch()
         for folder in VENV.iterdir():
             if folder.is_dir() and not folder.is_symlink():
                 shutil.rmtree(folder)
-        steps = {"Creating the environment": [sys.executable, "-m", "venv", VENV], **steps}
-    for what, command in steps.items():
-        print(what, flush=True)
-        if subprocess.call([str(word) for word in command], cwd=ROOT):
-            sys.exit(f"run.py: {what.lower()} failed, for the reason above. The same command tries again.")
+        step("Creating the environment", [sys.executable, "-m", "venv", str(VENV)])
+    step("Installing PyTorch", [*PIP, TORCH])
+    step("Installing the other packages", [*PIP, *(["-e", ".[test]"] if in_checkout() else ["-r", "requirements.txt"])])
     UNFINISHED.unlink(missing_ok=True)
 
 
+def step(what: str, command: list[str]) -> None:
+    print(what, flush=True)
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit(f"run.py: {what.lower()} failed, for the reason above. The same command tries again.")
+
+
 def environment(python: Path) -> dict[str, str]:
-    prefix = Path(sys.prefix) if in_conda_environment() else VENV
+    prefix = python.parents[1] if python.parent.name in ("bin", "Scripts") else python.parent
     return {
         **os.environ,
         "PATH": os.pathsep.join([str(python.parent), os.environ.get("PATH", "")]),
-        "PYTHONPATH": str(ROOT / "src"),  # a conda environment may have been made from another copy of the workbook
+        # A conda environment may have been made from another checkout.
+        **({"PYTHONPATH": str(ROOT / "src")} if in_checkout() else {}),
         "JUPYTER_PATH": str(prefix / "share" / "jupyter"),  # this Python's kernel, not one of the user's own
         "PLOOMBER_STATS_ENABLED": "false",
         "PLOOMBER_VERSION_CHECK_DISABLED": "1",
@@ -146,21 +178,24 @@ def hand_over(python: Path, module: list[str], **variables: str) -> int:
 
 
 def main(words: list[str]) -> int:
-    command, rest = (
-        (words[0], words[1:]) if words and words[0] in ("quick", "paper", "test", "lab") else ("quick", words)
-    )
+    command, rest = (words[0], words[1:]) if words and words[0] in COMMANDS else ("quick", words)
     if command in ("quick", "paper"):
         if {"-h", "--help", "help"} & set(rest):
             print(__doc__)
             return 0
         for word in rest:  # before minutes of set-up
             if not (Path(word).stem[:1].isdigit() or "*" in word):
-                sys.exit(f"run.py: {word!r} is neither a command nor a task.\n\n{__doc__}")
-    python = Path(sys.executable) if in_conda_environment() else set_up()
+                hint = "".join(f" Did you mean {close}?" for close in get_close_matches(word, COMMANDS, n=1))
+                sys.exit(f"run.py: {word!r} is neither a command nor a task.{hint}\n\n{__doc__}")
+    if command == "test" and not in_checkout():
+        sys.exit("run.py: the tests are in eventbook's repository, and this is a copy of the workbook alone.")
+    python = choose_python(paper=command == "paper")
     if command == "test":
         return test(python, rest)
     if command == "lab":
         return lab(python, rest)
+    if command in ("experiment", "compare"):
+        return hand_over(python, ["helpers.experiments", str(Path.cwd()), command, *rest])
     return hand_over(python, ["helpers.workbook.build", command, *rest])
 
 

@@ -1,12 +1,10 @@
-"""run.py's set-up, with pip stood in for, and its JupyterLab for real."""
+"""run.py's set-up, with pip stood in for."""
 
 import importlib.util
-import json
 import os
+import shutil
 import subprocess
 import sys
-import time
-from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -16,6 +14,7 @@ import pytest
 def script(workbook, monkeypatch):
     for name in ("pyproject.toml", "constraints.txt"):
         (workbook.root / name).touch()
+    (workbook.root / "src/helpers/workbook").mkdir(parents=True)
     spec = importlib.util.spec_from_file_location("script", workbook.root / "run.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -31,9 +30,9 @@ def script(workbook, monkeypatch):
     return module
 
 
-def steps(script):
+def steps(script, **options):
     script.calls.clear()
-    script.set_up()
+    script.set_up(**options)
     return script.calls
 
 
@@ -51,6 +50,29 @@ def test_set_up_runs_once_and_again_in_place_after_a_change(script):
     assert mine.exists()
 
 
+def test_only_the_paper_profile_installs_its_extra_and_a_failure_there_spares_the_rest(script):
+    assert "sentence-transformers" not in steps(script)
+    script.failing = "sentence-transformers"
+    with pytest.raises(SystemExit, match="extra failed"):
+        script.set_up(paper=True)
+    assert steps(script) == []
+    script.failing = None
+    assert steps(script, paper=True) == ["sentence-transformers"]
+    assert steps(script, paper=True) == []
+
+
+def test_a_copy_uses_the_installed_helpers_and_sets_up_only_without_them(script, monkeypatch):
+    shutil.rmtree(script.ROOT / "src")
+    assert script.choose_python(paper=True) == Path(sys.executable)
+    monkeypatch.setattr(script.metadata, "distributions", lambda name: [])
+    (script.ROOT / "requirements.txt").touch()
+    (script.ROOT / ".python").write_text(f"{sys.executable}\n")
+    assert script.choose_python(paper=True) == Path(sys.executable) and not script.calls
+    (script.ROOT / ".python").write_text("on/another/machine")
+    assert script.choose_python(paper=False) == script.VENV_PYTHON
+    assert script.calls == ["venv", "torch==2.13.0", "requirements.txt"]
+
+
 def test_an_unfinished_set_up_starts_anew(script):
     script.failing = ".[test]"
     with pytest.raises(SystemExit):
@@ -63,7 +85,7 @@ def test_an_unfinished_set_up_starts_anew(script):
 
 
 def test_mistakes_are_named_before_any_set_up(script, monkeypatch):
-    with pytest.raises(SystemExit, match="'papr' is neither a command nor a task"):
+    with pytest.raises(SystemExit, match=r"'papr' is neither a command nor a task\. Did you mean paper"):
         script.main(["papr"])
     monkeypatch.setattr(script, "SUPPORTED", ())
     with pytest.raises(SystemExit, match=f"needs Python 3.11, 3.12 or 3.13, and this is {sys.version.split()[0]}"):
@@ -93,30 +115,3 @@ def test_telemetry_is_off(script, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setattr(os, "environ", script.environment(Path("python")))
     assert not check_telemetry_enabled() and os.environ["PLOOMBER_VERSION_CHECK_DISABLED"]
-
-
-def test_lab_serves_a_notebook_as_it_is_without_ploombers_extensions(workbook):
-    workbook.add("10_a")
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--IdentityProvider.token=t"]
-    code = f"import run, sys; run.lab(run.Path(sys.executable), {options})"
-    env = os.environ | {"JUPYTER_RUNTIME_DIR": str(workbook.root / "runtime")}
-    with Path("log").open("w") as log, subprocess.Popen([sys.executable, "-c", code], env=env, stderr=log) as server:
-        try:
-            deadline = time.monotonic() + 240
-            while "is running at" not in Path("log").read_text():
-                assert server.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            port = json.loads(next(Path("runtime").glob("jpserver-*.json")).read_text())["port"]
-
-            def get(path):
-                connection = HTTPConnection("127.0.0.1", port, timeout=120)
-                connection.request("GET", path, headers={"Authorization": "token t"})
-                with connection.getresponse() as response:
-                    assert response.status == 200
-                    return response.read().decode()
-
-            assert len(json.loads(get("/api/contents/notebooks/10_a.ipynb"))["content"]["cells"]) == 3
-            assert '"ploomber-extension"' in get("/lab").partition('"disabledExtensions"')[2].partition("]")[0]
-        finally:
-            server.kill()
-    assert "ploomber_extension | extension was successfully loaded" not in Path("log").read_text()

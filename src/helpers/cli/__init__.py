@@ -10,10 +10,18 @@ import sys
 from collections.abc import Sequence
 
 from helpers import __version__
-from helpers.cli import detect, export, fit, search, stream, trends
+from helpers.cli import detect, export, fit, init, search, stream, trends
 from helpers.errors import InputError
 
-COMMANDS = {"detect": detect, "trends": trends, "fit": fit, "stream": stream, "export": export, "search": search}
+COMMANDS = {
+    "detect": detect,
+    "trends": trends,
+    "fit": fit,
+    "stream": stream,
+    "export": export,
+    "search": search,
+    "init": init,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -10,6 +10,7 @@ import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -236,6 +237,8 @@ def main(profile: str, *patterns: str) -> int:
     log.setLevel(logging.INFO)
     log.propagate = False
     logging.getLogger("ploomber").setLevel(logging.CRITICAL)  # it logs each error that it goes on to raise
+    if profile == "paper" and not find_spec("sentence_transformers"):  # run.py installs it in its own .venv only
+        log.info("Missing: the MiniLM peer needs `%s -m pip install sentence-transformers`", sys.executable)
     try:
         return build(profile, patterns)
     except (InputError, OSError, YAMLError, PloomberError, DAGCycle, DAGRenderError) as error:
