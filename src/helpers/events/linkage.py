@@ -44,12 +44,12 @@ def reconsider(groups: Profiles, labels: np.ndarray, threshold: float, rule: Rul
         options = adjacency(np.r_[everyone, left], np.r_[labels, labels[right]], (count, len(clusters.size)))
         group, cluster = options.nonzero()
         own = cluster == labels[group]
-        total = pair_scores(both, group, count + cluster, rule) * clusters.size[cluster]
+        total = pair_scores(both, group, count + cluster, Rule(horizon=rule.horizon)) * clusters.size[cluster]
         total[own] -= (
             groups.terms.power(2).sum(axis=1) + np.einsum("ij,ij->i", groups.vectors, groups.vectors)
         ) / groups.size
         others = clusters.size[cluster] - own * groups.size[group]
-        score = total / np.maximum(others, 1)
+        score = total / np.maximum(others, 1) * rule.closeness(groups.time[group] - clusters.time[cluster])
         allowed = own | ((score >= 0.7 * threshold) & (others >= groups.size[group]))
         options.data[:] = np.where(allowed, np.maximum(score, 0) * others**0.1, -1)
         labels = renumber(top_columns(options, 1).indices)

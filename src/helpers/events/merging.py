@@ -20,6 +20,9 @@ class Rule(NamedTuple):
     decay_seconds: float = 1.0
     horizon: float = np.inf
 
+    def closeness(self, gap: np.ndarray) -> np.ndarray:
+        return (1 + np.abs(gap) / self.decay_seconds) ** -self.decay
+
 
 _STATE = np.dtype(
     [("size", "f8"), ("time", "f8"), ("start", "f8"), ("end", "f8"), ("at", "i8"), ("room", "i4"), ("used", "i4")]

@@ -21,6 +21,7 @@ _CHINESE = """
 的 了 是 在 和 与 及 或 也 都 就 还 又 再 才 很 太 更 最 不 没 没有 有 我 你 他 她 它 我们 你们 他们 她们 自己 大家
 这 那 这个 那个 这些 那些 这样 那样 这么 那么 这种 这是 一个 一些 一下 什么 怎么 为什么 哪 谁 吗 呢 吧 啊 呀 哦 嘛 啦
 着 过 把 被 给 让 对 从 到 向 为 以 于 之 而 但 但是 可是 因为 所以 如果 虽然 而且 或者 还是 就是 不是 只是 已经 可以
+去 要 好 看 说 能 会 想 做 来 得 个 用 上 下 中 后 里 多 等 跟 带 地 只 比 现在 时候 知道 不能 不要 不会 为了 需要 超话
 可能 应该 真的 觉得 其实 然后 还有 哈哈 哈哈哈 转发 微博 网页 链接 全文
 """
 # The commonest function words of Spanish, Portuguese, French, Italian, German, Dutch, Indonesian, Tagalog and Arabic,

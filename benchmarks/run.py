@@ -1,0 +1,198 @@
+"""Time eventbook beside its peers, and write benchmarks/results.csv. Keep the machine otherwise idle.
+
+    python benchmarks/run.py [JOB...] [--bertopic PYTHON]
+
+Without JOB, all of them. Rows of jobs that are not run stay as they were. `--bertopic` names a Python that has
+BERTopic installed; without it that job is left out.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import pandas as pd
+from peers.scipy_kies import scipy_h_dbscan
+
+from helpers import EventDetector
+from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, load_trec, load_worldcup, simulate
+from helpers.evaluation.clustering_data import sample
+from helpers.evaluation.pairs_timing import step_seconds
+from helpers.evaluation.processes import EVENTBOOK, Cost, cost_of, detect_cost
+from helpers.events.dbscan import h_dbscan
+from helpers.events.grouping import EVENT_HORIZON
+from helpers.events.model import shipped_model
+from helpers.hin.build import build_network
+from helpers.similarity.kies import kies
+
+HERE = Path(__file__).parent
+SCRATCH = tempfile.TemporaryDirectory()
+FOLDER = Path(SCRATCH.name)
+KINDS = ("match", "feed")
+
+Row = tuple[str, str, Cost, str, Cost]  # job, data, our cost, the peer, its cost
+NO_PEER = ("", Cost(np.nan, np.nan))
+
+
+@cache
+def posts(kind: str, size: int) -> pd.DataFrame:
+    """Distinct real posts: one noisy occasion ("match"), or many topics over years ("feed"). Or "simulated" ones."""
+    if kind == "simulated":
+        return simulate(size).posts
+    if kind == "match":
+        return distinct_worldcup(size)
+    feed = pd.concat([load_trec("stories"), load_crisislex("T26"), load_crisislex("T6")])
+    return sample(feed.drop_duplicates("text").drop_duplicates("id").sort_values("time"), size)[["id", "time", "text"]]
+
+
+@cache
+def file(kind: str, size: int) -> Path:
+    posts(kind, size).to_csv(path := FOLDER / f"{kind}-{size}.csv", index=False, lineterminator="\r\n")
+    return path
+
+
+@cache
+def peer(script: str, path: Path, *, python: str = sys.executable, repeats: int = 1) -> Cost:
+    return cost_of(python, HERE / "peers" / script, path, FOLDER / "peer.csv", repeats=repeats)
+
+
+def timed(function: Callable[[], object], repeats: int = 1) -> Cost:
+    times = []
+    for _ in range(repeats):
+        began = perf_counter()
+        function()
+        times.append(perf_counter() - began)
+    return Cost(min(times), np.nan)
+
+
+def detect() -> Iterator[Row]:
+    for kind in KINDS:
+        for size, repeats in [(1000, 5), (50_000, 2)]:
+            ours, theirs = (
+                detect_cost(file(kind, size), repeats=repeats),
+                peer("sklearn_dbscan.py", file(kind, size), repeats=repeats),
+            )
+            yield "detect", f"{kind}, {size:,}", ours, "scikit-learn", theirs
+
+
+def paper() -> Iterator[Row]:
+    for kind in KINDS:
+        path = file(kind, 50_000)
+        ours = detect_cost(path, "--method", "paper", "--knowledge", "public")
+        yield (
+            "detect --method paper --knowledge public",
+            f"{kind}, 50,000",
+            ours,
+            "scikit-learn",
+            peer("sklearn_dbscan.py", path, repeats=2),
+        )
+
+
+def bertopic() -> Iterator[Row]:
+    for kind in KINDS if OPTIONS.bertopic else ():
+        path = file(kind, 50_000)
+        yield (
+            "detect",
+            f"{kind}, 50,000",
+            detect_cost(path, repeats=2),
+            "BERTopic",
+            peer("bertopic_minilm.py", path, python=OPTIONS.bertopic),
+        )
+
+
+def join() -> Iterator[Row]:
+    level = shipped_model("paper", knowledge=True).event
+    for kind in KINDS:
+        network, found = build_network(posts(kind, 20_000), knowledge=load_knowledge()), []
+
+        def run(cluster: Callable[..., np.ndarray], network=network, found=found) -> None:
+            found.append(cluster(kies(network, level.weights), level.threshold, horizon=EVENT_HORIZON))
+
+        ours, theirs = timed(lambda: run(h_dbscan), 5), timed(lambda: run(scipy_h_dbscan))
+        os.environ["EVENTBOOK_THREADS"] = "1"
+        alone = timed(lambda: run(h_dbscan), 3)
+        del os.environ["EVENTBOOK_THREADS"]
+        assert all((labels == found[0]).all() for labels in found), "the clusters differ"
+        yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "blocked SciPy", theirs
+        yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "one thread", alone
+
+
+def gcn() -> Iterator[Row]:
+    from helpers.gcn.dense import DenseGCN
+    from helpers.gcn.graph import build_graph
+    from helpers.gcn.model import PairwiseGCN
+
+    network = build_network(posts("match", 10_000))
+    graph = build_graph(network, paths=["K", "E", "T"])
+    ours, dense = step_seconds(PairwiseGCN(graph), 10_000, steps=21), step_seconds(DenseGCN(network, graph), 10_000)
+    yield "PP-GCN step", "match, 10,000", Cost(ours, np.nan), "dense torch", Cost(dense, np.nan)
+
+
+def trends() -> Iterator[Row]:
+    for match in ("MexicoCroatia37", "USASlovenia2010"):
+        whole, path = load_worldcup(match), FOLDER / f"{match}.csv"
+        whole.to_csv(path, index=False)
+        for method in ("default", "paper"):
+            options = ("--out", FOLDER / "trends", "--slot", "1min", "--method", method)
+            ours = cost_of(*EVENTBOOK, "trends", path, *options, repeats=5)
+            yield (
+                f"trends --method {method}",
+                f"whole match, {len(whole):,}",
+                ours,
+                "plain Python",
+                peer("plain_wdhg.py", path, repeats=3),
+            )
+
+
+def million() -> Iterator[Row]:
+    large, small = detect_cost(file("simulated", 1_000_000)), detect_cost(file("simulated", 100_000), repeats=2)
+    yield "detect", "simulated, 1,000,000", large, "itself on 100,000", small
+
+
+def others() -> Iterator[Row]:
+    """The jobs that have no peer."""
+    yield "--help", "", cost_of(*EVENTBOOK, "--help", repeats=5), *NO_PEER
+    for size in (1000, 50_000):
+        path, store, data = file("simulated", size), FOLDER / f"store-{size}", f"simulated, {size:,}"
+        for job, arguments in {
+            "fit": ("fit", path, "--out", FOLDER / "model.json"),
+            "fit --method paper": ("fit", path, "--out", FOLDER / "model.json", "--method", "paper"),
+            "stream, 672 slices": ("stream", path, "--store", store),
+            "search": ("search", "--store", store, "says"),
+            "export": ("export", "--store", store, "--out", FOLDER / "export"),
+        }.items():
+            yield job, data, cost_of(*EVENTBOOK, *arguments), *NO_PEER
+        result = EventDetector().detect(path)
+        yield "report", data, timed(result.report), *NO_PEER
+        for call in ("why, first call", "why, later calls"):
+            yield call, data, timed(lambda result=result: result.why(*result.examples(1, 2)["id"])), *NO_PEER
+
+
+JOBS = {job.__name__: job for job in (detect, paper, join, gcn, trends, million, others, bertopic)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(JOBS))
+    parser.add_argument("--bertopic", metavar="PYTHON")
+    OPTIONS = parser.parse_args()
+    if unknown := set(OPTIONS.jobs) - set(JOBS):
+        parser.error(f"no such job: {', '.join(unknown)}")
+    for warm_up in [(), ("--method", "paper", "--knowledge", "public")]:  # compiling and downloading happen once
+        detect_cost(file("match", 1000), *warm_up)
+    results = HERE / "results.csv"
+    for name in OPTIONS.jobs or JOBS:
+        rows = [(name, job, data, *ours, other, *theirs) for job, data, ours, other, theirs in JOBS[name]()]
+        columns = ["benchmark", "job", "data", "seconds", "MB", "peer", "peer seconds", "peer MB"]
+        table = pd.DataFrame(rows, columns=columns).eval("ratio = `peer seconds` / seconds")
+        if rows:
+            print(table.to_string(index=False, float_format="{:.4g}".format), flush=True)
+            kept = [pd.read_csv(results).query("benchmark != @name")] if results.exists() else []
+            table = pd.concat([*kept, table]).sort_values(
+                "benchmark", key=lambda names: names.map(list(JOBS).index), kind="stable"
+            )
+            table.to_csv(results, index=False, float_format="%.4g")
