@@ -62,6 +62,13 @@ tasks:
     product: "{{root}}/output/{{profile}}/43_number_of_posts/notebook.ipynb"
     params: *common
 
+  - source: notebooks/50_retrieval.ipynb
+    product: "{{root}}/output/{{profile}}/50_retrieval/notebook.ipynb"
+    params: {<<: *common, alone: true}
+  - source: notebooks/51_streaming.ipynb
+    product: "{{root}}/output/{{profile}}/51_streaming/notebook.ipynb"
+    params: {<<: *common, alone: true}
+
   # Runs last wherever it stands here, as it reads every task numbered below 90.
   - source: notebooks/60_timing.ipynb
     product: "{{root}}/output/{{profile}}/60_timing/notebook.ipynb"

@@ -91,16 +91,15 @@ def _new_ids(store: Store, posts: list[Post]) -> list[str | None]:
 
     As in files, two posts are one if they agree in id, text, time (to the second) and user (where both name one).
     """
-    sql = "SELECT posts.id, time, text, user FROM {keys} CROSS JOIN posts ON posts.id = value"
-    known: dict[str, tuple] = {row[0]: row for row in store.among(sql, [post[0] for post in posts])}
-    ids: list[str | None] = []
+    sql = "SELECT id, time, text, user FROM posts WHERE id = ?"
+    arrived, ids = dict[str, Post](), list[str | None]()
     for post in posts:
         id_, time, text, user = post
-        while (other := known.get(id_)) and not _same(post, other):
+        while (other := arrived.get(id_) or store.db.execute(sql, (id_,)).fetchone()) and not _same(post, other):
             id_ += "~" + hashlib.sha256(f"{time // 10**6} {text} {user}".encode()).hexdigest()[:8]
-            known.update((row[0], row) for row in store.among(sql, [id_]))
         ids.append(None if other else id_)
-        known.setdefault(id_, post)
+        if not other:
+            arrived[id_] = post
     return ids
 
 
