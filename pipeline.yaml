@@ -69,11 +69,15 @@ tasks:
     product: "{{root}}/output/{{profile}}/51_streaming/notebook.ipynb"
     params: {<<: *common, alone: true}
 
-  # Runs last wherever it stands here, as it reads every task numbered below 90.
   - source: notebooks/60_timing.ipynb
     product: "{{root}}/output/{{profile}}/60_timing/notebook.ipynb"
     params: {<<: *common, alone: true}
 
+  - source: notebooks/70_scorecard.ipynb
+    product: "{{root}}/output/{{profile}}/70_scorecard/notebook.ipynb"
+    params: *common
+
+  # Runs last wherever it stands here, as it reads every task numbered below 90.
   - source: notebooks/99_report.ipynb
     product: "{{root}}/output/{{profile}}/99_report/notebook.ipynb"
     params: *common
