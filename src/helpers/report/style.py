@@ -11,17 +11,23 @@ GREY, BLACK = "#8C8C8C", "#222222"
 PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PINK, SKY, INDIGO, WINE, OLIVE, TEAL, PURPLE, SAND)
 
 # The default method is blue, a paper's own is vermilion, and what is there only for reference is grey or black.
-# Methods that share a colour are ones that no figure compares.
+# Methods that share a colour are ones that no figure tells apart by colour. The ten other colours each have a topic
+# method, a detection method and a matcher, and most have a similarity too.
 _METHODS = {
     BLUE: ("default", "eventbook"),
-    VERMILION: ("paper", "KIES", "H-DBSCAN", "PP-GCN", "WDHG"),
-    GREEN: ("PA-GCN", "LDA", "frequency difference"),
-    ORANGE: ("TF-IDF", "frequency"),
-    PINK: ("word2vec",),
-    SKY: ("WMD",),
-    INDIGO: ("KnowSim",),
-    GREY: ("all singletons", "singletons", "random", "chance"),
-    BLACK: ("published", "truth"),
+    VERMILION: ("paper", "KIES", "H-DBSCAN", "PP-GCN", "WDHG", "centrality"),
+    GREEN: ("LDA", "HPA-ED", "PA-GCN", "growth"),
+    ORANGE: ("frequency difference", "CSCB-ED", "SVM", "TF-IDF", "product"),
+    PINK: ("Doc-p", "SBAS-ED", "ARC-I", "word2vec"),
+    SKY: ("GFeat-p", "IIC-ED", "ARC-II", "WMD"),
+    INDIGO: ("SFPM", "SIDF", "DUET", "KnowSim"),
+    WINE: ("BNgram", "eTrack", "MV-LSTM", "mSDA"),
+    OLIVE: ("SVD-KMeans", "SKCG", "C-DSSM", "CCG"),
+    TEAL: ("SNMF-Orig", "CSTP-EE", "DSSM", "TF-IDF first story"),
+    PURPLE: ("SNMF-KL", "WLSH-EE", "SE-GCN", "keyword path"),
+    SAND: ("Exemplar", "time alone", "PP-SE-GCN", "MiniLM average linkage"),
+    GREY: ("all singletons", "singletons", "random", "chance", "frequency", "PP-EW-GCN"),
+    BLACK: ("published", "truth", "KIES alone"),
 }
 
 
