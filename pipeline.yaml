@@ -8,6 +8,10 @@ tasks:
     product: "{{root}}/output/{{profile}}/00_data/notebook.ipynb"
     params: &common {profile: "{{profile}}", seed: "{{seed}}"}
 
+  - source: notebooks/10_network.ipynb
+    product: "{{root}}/output/{{profile}}/10_network/notebook.ipynb"
+    params: *common
+
   - source: notebooks/11_detection.ipynb
     product: "{{root}}/output/{{profile}}/11_detection/notebook.ipynb"
     params: *common
