@@ -10,7 +10,7 @@ import pytest
 
 from helpers.evaluation import claims_peng as peng
 from helpers.evaluation import claims_saeed as saeed
-from helpers.evaluation.claims import FAILS, HOLDS, PAPERS, PRIVATE, as_table, scorecard
+from helpers.evaluation.claims import FAILS, HOLDS, NOT_RUN, PAPERS, PRIVATE, as_table, scorecard
 from helpers.evaluation.claims_page import as_html
 from helpers.evaluation.claims_rules import Estimate, leads
 from helpers.evaluation.pairs_timing import PHASES

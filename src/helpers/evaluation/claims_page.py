@@ -50,7 +50,8 @@ for chance, and stories are Peng et al.'s event evolution.</p>
 {% elif claim.notebook %}· {{ claim.notebook }}{% endif %}</small></td>
 <td><span class="verdict v{{ verdicts.index(found.verdict) }}">{{ found.verdict }}</span></td>
 <td>{% for part in claim.published.split("; ") %}<div>{{ part }}</div>{% endfor %}</td>
-<td>{% for check in found.checks %}<div class="check">{{ "✓" if check.passed else "✗" }} {{ check.text }}</div>
+<td>{% for check in found.checks %}<div class="check">{{ "✓" if check.passed else "✗" }}
+{{ check.text | replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}") }}</div>
 {% else %}{{ found.reason }}{% endfor %}
 {% if found.checks %}<small>Data: {{ found.data }}</small>
 <details><summary>The rule</summary>{{ found.rule }}</details>{% endif %}</td>

@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 from scipy.stats import linregress
 
-from helpers.evaluation.claims_rules import LEAST_LEAD, Check, Claim, Estimate, above, estimates, leads, mean_of, noise
+from helpers.evaluation.claims_rules import (
+    LEAST_LEAD,
+    Check,
+    Claim,
+    Estimate,
+    estimates,
+    exceeds,
+    leads,
+    mean_of,
+    noise,
+)
 from helpers.evaluation.pairs_timing import PHASES
 from helpers.evaluation.published_clustering import TABLES
 
@@ -87,7 +97,7 @@ def grows_superlinearly(times: pd.DataFrame) -> Iterator[Check]:
     """The slope of log CPU time on log posts is above 1 by more than the noise. ± is the fit's standard error."""
     fit, last = linregress(np.log(times["posts"]), np.log(times["CPU total"])), times.iloc[-1]
     power = Estimate(fit.slope, fit.stderr)
-    yield Check(f"Power {power}; {last['CPU total']:.1f} s for {last['posts']:,.0f} posts", above(power, Estimate(1)))
+    yield exceeds(f"{last['CPU total']:.1f} s for {last['posts']:,.0f} posts, power {power}", power, Estimate(1))
 
 
 def disambiguation_is_longest(times: pd.DataFrame) -> Iterator[Check]:
@@ -119,7 +129,7 @@ def density_beats_k_means(dbscan: pd.DataFrame, k_means: pd.DataFrame) -> Iterat
     for level, rows in _by(both[both["method"].isin(list(TABLES["V"]))], "level"):
         for score in ("NMI", "AMI"):
             gap = mean_of(rows[score] - rows[f"{score} K-means"])
-            yield Check(f"{level}, {score}: DBSCAN less K-means is {gap}", above(gap, Estimate(0), least=LEAST_LEAD))
+            yield exceeds(f"{level}, {score}: DBSCAN less K-means is {gap}", gap, Estimate(0), least=LEAST_LEAD)
 
 
 def h_dbscan_is_best(table: pd.DataFrame) -> Iterator[Check]:
@@ -133,7 +143,7 @@ def retrieval_is_short(times: pd.DataFrame) -> Iterator[Check]:
     over sizes."""
     for path, rows in times.groupby("meta-path", sort=False):
         seconds = mean_of(50_000 * rows["CPU seconds"] / rows["retrieved posts"])
-        yield Check(f"{path}: {seconds} s for 50,000", above(Estimate(180), seconds))
+        yield exceeds(f"{path}: {seconds} s for 50,000", Estimate(180), seconds)
 
 
 def keeps_up(costs: pd.DataFrame) -> Iterator[Check]:
@@ -148,7 +158,7 @@ def evolution_is_quicker(costs: pd.DataFrame) -> Iterator[Check]:
     """Detection's CPU time less evolution's is above 0 by more than the noise. ± is the error over half days."""
     rows = costs[costs["method"] == "paper"]
     gap = _half_days(rows, 1000 * (rows["detection"] - rows["evolution"]))
-    yield Check(f"Detection less evolution is {gap} ms a slice", above(gap, Estimate(0)))
+    yield exceeds(f"Detection less evolution is {gap} ms a slice", gap, Estimate(0))
 
 
 def stream_stays_good(scores: pd.DataFrame) -> Iterator[Check]:
@@ -228,7 +238,7 @@ CLAIMS = (
     Claim(
         where="Fig. 9",
         says="The threshold that best parts pairs is the one to cluster with",
-        published="Events: 0.31; Stories: 0.20",
+        published="Events: threshold 0.31; Stories: threshold 0.20",
         notebook="22_thresholds",
         tables=("fig9_thresholds",),
         test=pair_threshold_clusters,
@@ -236,7 +246,7 @@ CLAIMS = (
     Claim(
         where="Table II",
         says="Building the network and its adjacency grows faster than the posts",
-        published="1.8 min for 10,000 posts, 29.3 min for 100,000, on three servers",
+        published="29.3 min for 100,000 posts on three servers; power 1.2",
         notebook="23_construction",
         tables=("table2_construction",),
         test=grows_superlinearly,

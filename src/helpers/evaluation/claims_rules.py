@@ -58,6 +58,12 @@ def above(first: Estimate, second: Estimate, *, least: float = 0.0) -> bool:
     return bool(first.value - second.value > max(noise(first, second), least))
 
 
+def exceeds(text: str, first: Estimate, second: Estimate, *, least: float = 0.0) -> Check:
+    """`above` as a check, which says so where neither is above the other."""
+    passed = above(first, second, least=least)
+    return Check(text if passed or above(second, first, least=least) else f"{text}, too close to call", passed)
+
+
 def mean_of(values: pd.Series) -> Estimate:
     """The mean, with its standard error."""
     return Estimate(values.mean(), values.sem())
@@ -74,5 +80,4 @@ def leads(
     own, others = scores[method], {name: scores[name] for name in rivals if name != method}
     unbeaten = [name for name, other in others.items() if not above(own, other, least=least)]
     rival = max(unbeaten or others, key=lambda name: others[name].value)
-    close = ", too close to call" if unbeaten and not above(others[rival], own, least=least) else ""
-    return Check(f"{label}: {method} {own}, {rival} {others[rival]}{close}", not unbeaten)
+    return exceeds(f"{label}: {method} {own}, {rival} {others[rival]}", own, others[rival], least=least)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from helpers.evaluation.claims_rules import Check, Claim, Estimate, above, estimates, leads, mean_of
+from helpers.evaluation.claims_rules import Check, Claim, Estimate, above, estimates, exceeds, leads, mean_of
 from helpers.evaluation.topic_published import K_PRECISION_AT_2
 
 BASELINES = tuple(K_PRECISION_AT_2.index.drop("WDHG"))
@@ -29,7 +29,7 @@ def event_shows(graphs: pd.DataFrame, heartbeat: pd.DataFrame) -> Iterator[Check
     before, at = graphs["AC"].iloc[:2]
     step = Estimate(0, heartbeat["centrality"].diff().std())
     text = f"Centrality goes from {before:.1f} to {at:.1f}; a usual step is ± {step.spread:.1f}"
-    yield Check(text, above(Estimate(at - before), step))
+    yield exceeds(text, Estimate(at - before), step)
 
 
 def centrality_is_best(curves: pd.DataFrame) -> Iterator[Check]:
