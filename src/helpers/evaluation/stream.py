@@ -78,7 +78,7 @@ def watch_stream(posts: pd.DataFrame, *, window: int = 12, **options: Any) -> tu
 
     A slice is scored as soon as it is stored, on the labelled posts of the last `window` slices.
     """
-    labelled, starts, costs, scores = posts.dropna(subset="story").set_index("id"), [], [], []
+    labelled, starts, costs, scores = posts.dropna(subset="story")[["id", "event", "story"]], [], [], []
 
     def each(report: SliceReport) -> None:
         starts.append(report.start)
@@ -88,7 +88,7 @@ def watch_stream(posts: pd.DataFrame, *, window: int = 12, **options: Any) -> tu
         with reading(folder) as store:
             sql = "SELECT id, event, story FROM posts JOIN instances USING (instance) WHERE slice > ?"
             found = pd.DataFrame(store.rows(sql, report.slice - window), columns=["id", "event", "story"])
-        both = found.join(labelled[["event", "story"]], on="id", how="inner", rsuffix=" truth")
+        both = found.merge(labelled, on="id", suffixes=("", " truth"))
         for level in ("event", "story"):
             if (count := (truth := both[f"{level} truth"]).count()) > truth.nunique() > 1:
                 alone = cluster_scores(truth, np.arange(len(both)))["NMI"]
