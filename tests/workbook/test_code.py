@@ -71,3 +71,19 @@ def test_which_edits_count(toy, edit, changes):
 def test_the_real_lazy_names_are_followed():
     assert "errors.py" in Package().reach("import helpers\nhelpers.InputError")
     assert list(Package().reach("import helpers")) == ["__init__.py"]
+
+
+@pytest.mark.parametrize(
+    ("body", "wide"),
+    [
+        ("import_module(name)", False),
+        ("__import__('json')", False),
+        ("import_module(f'{__package__}.{name}')", True),
+        ("name = __package__ + '.' + name; import_module(name)", True),
+        ("import_module(name, __package__)", True),
+        ("list(map(import_module, name))", True),
+    ],
+)
+def test_importing_an_optional_library_by_name_does_not_reach_the_whole_package(toy, body, wide):
+    folder = toy({"extras.py": f"from importlib import import_module\ndef need(name):\n    {body}", "other.py": ""})
+    assert ("other.py" in Package(folder).reach("from toy.extras import need")) == wide

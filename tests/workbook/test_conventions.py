@@ -42,3 +42,9 @@ def test_only_notebooks_and_experiments_import_the_workbook_and_only_its_build_i
 
 def test_constraints_are_plain_pins():
     assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in (ROOT / "constraints.txt").read_text().splitlines())
+
+
+def test_editing_a_baseline_or_a_score_reruns_no_detection():
+    reached = Run("quick", ROOT).package.reach("from helpers import EventDetector, TrendDetector")
+    assert "events/linkage.py" in reached
+    assert not [path for path in reached if path.startswith(("baselines/", "evaluation/", "experiments/"))]

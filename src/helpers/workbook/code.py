@@ -50,6 +50,7 @@ class _Source:
     names: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
     lazy: dict[str, str] = field(default_factory=dict)  # name -> module, where a module-level __getattr__ serves them
+    composes: bool = False  # whether it may import a name that it puts together
 
 
 @cache
@@ -81,8 +82,24 @@ def _parse(text: str, package: str) -> _Source:
                 for key, value in zip(keys, values, strict=True):
                     if isinstance(key, ast.Constant) and isinstance(value, ast.Constant):
                         found.lazy[str(key.value)] = str(value.value)
+    found.composes = bool(found.names & _IMPORTS_BY_NAME) and _composes(tree)
     found.digest = digest(ast.dump(tree))
     return found
+
+
+def _composes(tree: ast.Module) -> bool:
+    """False if each import by name is given an absolute name, or a parameter, which its caller spells out."""
+    nodes = list(ast.walk(tree))
+    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)} - assigned
+    doubtful = 0
+    for node in nodes:
+        match node:
+            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name, str()) if name in _IMPORTS_BY_NAME:
+                doubtful += 1
+            case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name), [given], []) if name in _IMPORTS_BY_NAME:
+                doubtful -= isinstance(given, ast.Constant) or getattr(given, "id", None) in parameters
+    return doubtful > 0
 
 
 class Package:
@@ -140,7 +157,7 @@ class Package:
                 target for key, target in self._sources[module].lazy.items() if key in wanted or name == "*"
             )
         yield from self._named(source.strings - set(source.lazy.values()))
-        if source.names & _IMPORTS_BY_NAME and not any(self._named(source.lazy.values())):
+        if source.composes and not any(self._named(source.lazy.values())):
             # The name may be put together at run time: it can be anything below here or below a prefix spelt out.
             prefixes = tuple(prefix for prefix in {f"{home}.", *source.strings} if prefix.endswith("."))
             yield from (module for module in self.paths if module.startswith(prefixes))
@@ -157,4 +174,4 @@ class Package:
         names = {string.rpartition("/")[2] for string in source.strings}
         readers = [module, *self._named(source.strings)] if source.names & _READS_DATA else []
         folders = {self.paths[name].parent for name in readers}
-        return (path for path in self.data if path.name in names or folders.intersection(path.parents))
+        return (path for path in self.data if path.name in names or (folders and folders & {*path.parents}))
