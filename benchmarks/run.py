@@ -7,13 +7,11 @@ BERTopic installed; without it that job is left out.
 """
 
 import argparse
-import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 import pandas as pd
@@ -24,6 +22,7 @@ from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, 
 from helpers.evaluation.clustering_data import sample
 from helpers.evaluation.pairs_timing import step_seconds
 from helpers.evaluation.processes import EVENTBOOK, Cost, cost_of, detect_cost
+from helpers.evaluation.threads import on_threads, wall_seconds
 from helpers.events.dbscan import h_dbscan
 from helpers.events.grouping import EVENT_HORIZON
 from helpers.events.model import shipped_model
@@ -62,12 +61,7 @@ def peer(script: str, path: Path, *, python: str = sys.executable, repeats: int 
 
 
 def timed(function: Callable[[], object], repeats: int = 1) -> Cost:
-    times = []
-    for _ in range(repeats):
-        began = perf_counter()
-        function()
-        times.append(perf_counter() - began)
-    return Cost(min(times), np.nan)
+    return Cost(min(wall_seconds(function) for _ in range(repeats)), np.nan)
 
 
 def detect() -> Iterator[Row]:
@@ -114,9 +108,8 @@ def join() -> Iterator[Row]:
             found.append(cluster(kies(network, level.weights), level.threshold, horizon=EVENT_HORIZON))
 
         ours, theirs = timed(lambda: run(h_dbscan), 5), timed(lambda: run(scipy_h_dbscan))
-        os.environ["EVENTBOOK_THREADS"] = "1"
-        alone = timed(lambda: run(h_dbscan), 3)
-        del os.environ["EVENTBOOK_THREADS"]
+        with on_threads(1):
+            alone = timed(lambda: run(h_dbscan), 3)
         assert all((labels == found[0]).all() for labels in found), "the clusters differ"
         yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "blocked SciPy", theirs
         yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "one thread", alone

@@ -85,6 +85,10 @@ def planted(sign, sd):
         "table_4": clusters("IV", "KIES"),
         "table_5": clusters("V", "KIES", -lead),
         "table_6": clusters("VI", "H-DBSCAN"),
+        "threads": frame(
+            "level,posts,threads,seconds",
+            [("event", 100, threads, 1 + lead * (threads == 1) + noise) for threads in (1, 2) for noise in wobble],
+        ),
         "table_7": pd.DataFrame({"meta-path": "IEI", "retrieved posts": 5000, "CPU seconds": 18 * (1 - lead + wobble)}),
         "figure_12": pd.DataFrame(
             stream | {"whole slice": [1, 1, 1, 12 * 3600 - sign], "detection": 1 + lead + wobble, "evolution": 1}

@@ -107,6 +107,14 @@ def disambiguation_is_longest(times: pd.DataFrame) -> Iterator[Check]:
     yield leads("Share", shares, "entity disambiguation", shares)
 
 
+def threads_help(times: pd.DataFrame) -> Iterator[Check]:
+    """At the largest size, one thread takes longer than all that this machine has. ± is the error over repeats."""
+    for level, rows in _by(times[times["posts"] == times["posts"].max()], "level"):
+        most = rows["threads"].max()
+        one, many = (mean_of(rows["seconds"][rows["threads"] == threads]) for threads in (1, most))
+        yield exceeds(f"{level}, seconds: {one} on one thread, {many} on {most}", one, many)
+
+
 def steady_with_size(table: pd.DataFrame) -> Iterator[Check]:
     """The highest NMI less the lowest, plus the noise, is at most 0.02: the paper's own range, rounded up. ± is the
     deviation over samples. Public labels end far below the paper's sizes."""
@@ -261,9 +269,11 @@ CLAIMS = (
     ),
     Claim(
         where="Figs. 10, 11",
-        says="H-DBSCAN is several times faster on 64 cores than on one",
-        published="3.5 to 6.1 times",
-        untested="No notebook times the clustering by number of cores.",
+        says="H-DBSCAN is faster on many cores than on one",
+        published="3.5 to 6.1 times, on 64 cores",
+        notebook="60_timing",
+        tables=("threads",),
+        test=threads_help,
     ),
     Claim(
         where="Table III",
