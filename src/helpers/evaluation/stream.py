@@ -48,7 +48,7 @@ def retrieval_times(history: pd.DataFrame, arrivals: pd.DataFrame, sizes: Sequen
     with tempfile.TemporaryDirectory() as folder:
         StreamDetector(store=folder, slice="1d").fit(history)
         with writing(folder) as store:
-            for size in sizes:
+            for size in [sizes[0], *sizes]:  # the first round only loads the code and the store
                 keywords, words = keyword_matrix(tokenize(arrivals["text"][:size]))
                 times = unix_seconds(arrivals["time"][:size])
                 for path, kind, horizon in [("IEI", "event", EVENT_HORIZON), ("EIMIE", "story", STORY_HORIZON)]:
@@ -60,6 +60,7 @@ def retrieval_times(history: pd.DataFrame, arrivals: pd.DataFrame, sizes: Sequen
                     retrieved = len(stored_posts(store, past.instances)[0])
                     store.db.rollback()  # each size meets the same history
                     rows.append((path, size, retrieved, process_time() - began))
+    rows = rows[2:]
     table = pd.DataFrame(rows, columns=["meta-path", "new posts", "retrieved posts", "CPU seconds"])
     published = [60 * PUBLISHED_MINUTES[path].get(size, np.nan) for path, size, *_ in rows]
     return table.assign(**{"published seconds": published})
@@ -78,7 +79,8 @@ def watch_stream(posts: pd.DataFrame, *, window: int = 12, **options: Any) -> tu
 
     A slice is scored as soon as it is stored, on the labelled posts of the last `window` slices.
     """
-    labelled, starts, costs, scores = posts.dropna(subset="story")[["id", "event", "story"]], [], [], []
+    labelled = posts.dropna(subset="story")[["id", "event", "story"]]
+    starts, costs, scores = list[np.datetime64](), list[dict](), list[dict]()
 
     def each(report: SliceReport) -> None:
         starts.append(report.start)

@@ -45,7 +45,7 @@ def link_entities(found: pd.DataFrame, keywords: csr_array, labels: np.ndarray, 
         described, words = keyword_matrix(tokenize(knowledge.entities["description"].iloc[rows]))
         vectors = unit_rows(word_vectors([*labels, *words["label"]]))
         by_entity = membership(candidate)
-        entities = np.flatnonzero(np.diff(described.indptr))
+        entities = np.flatnonzero(np.diff(described.indptr)).tolist()
         chosen = [open_pairs[_row(by_entity, entity)] for entity in entities]
         blocks = [(len(labels) + _row(described, e), post[mine]) for e, mine in zip(entities, chosen, strict=True)]
         measured = map_blocks(_distances, (keywords, vectors), blocks, "Linking entities", threads=False)

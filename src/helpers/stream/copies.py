@@ -51,7 +51,8 @@ def save(
     """Store the new instances under their events and stories, and each post under its instance."""
     instance, heads = folded.instance, folded.heads
     lots = pd.util.hash_array(instance[heads]).view(np.int64)
-    columns = [instance[heads], seq[heads], np.where(folded.worded, folded.whole, None), folded.head, times[heads]]
+    whole = np.ma.masked_array(folded.whole, ~folded.worded)  # stored as null
+    columns = [instance[heads], seq[heads], whole, folded.head, times[heads]]
     store.each("INSERT INTO instances VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *columns, events, stories, lots)
     repeats = np.delete(np.arange(len(seq)), heads)
     store.each("UPDATE instances SET last = max(last, ?) WHERE instance = ?", times[repeats], instance[repeats])
