@@ -1,7 +1,13 @@
 """Index arithmetic on ragged rows and labels, shared by every stage."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy.sparse import csr_array
+
+if TYPE_CHECKING:  # SciPy is imported where it is used: `eventbook trends` does without, and starts a tenth sooner
+    from scipy.sparse import csr_array
 
 
 def offsets(lengths: np.ndarray) -> np.ndarray:
@@ -23,6 +29,8 @@ def gather_rows(indptr: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def adjacency(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     """Binary float32 matrix with a one at each (row, column), however often the pair is given."""
+    from scipy.sparse import csr_array
+
     places = (np.asarray(rows, np.int32), np.asarray(columns, np.int32))
     matrix = csr_array((np.ones(len(rows), np.float32), places), shape=shape)
     matrix.data[:] = 1
@@ -61,6 +69,12 @@ def undirected(left: np.ndarray, right: np.ndarray, size: int) -> csr_array:
     """Symmetric binary matrix of the pairs, without self-loops and without the pairs that hold a -1."""
     kept = (left != right) & (left >= 0) & (right >= 0)
     return adjacency(np.r_[left[kept], right[kept]], np.r_[right[kept], left[kept]], (size, size))
+
+
+def without_loops(counts: csr_array) -> csr_array:
+    """Binary matrix of a symmetric one's entries off the diagonal."""
+    rows, columns = counts.nonzero()
+    return adjacency(rows[rows != columns], columns[rows != columns], counts.shape)
 
 
 def components(left: np.ndarray, right: np.ndarray, size: int) -> np.ndarray:

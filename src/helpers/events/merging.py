@@ -97,7 +97,7 @@ def _fill(state: np.ndarray, cells: np.ndarray, indptr: np.ndarray, indices: np.
 
 
 @compiled(fastmath=True)  # lets the sum run on the vector unit
-def _dot(vectors: np.ndarray, a: int, b: int) -> float:
+def _dot(vectors: np.ndarray, a: int, b: int) -> np.float32:
     total = np.float32(0)
     for dimension in range(vectors.shape[1]):
         total += vectors[a, dimension] * vectors[b, dimension]

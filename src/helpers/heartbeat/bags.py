@@ -1,18 +1,23 @@
 """Posts as the words that they hold, and the paper's preprocessing (§3.3)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from helpers.arrays import firsts, gather_rows, offsets
 from helpers.text.copies import copy_groups
 from helpers.text.stopwords import STOP_WORDS
 from helpers.text.tokens import Tokens, tokenize
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 EAST_ASIAN_WORD = r"[\x{2E80}-\x{D7FF}]{2}"  # two such characters say as much as a long English word
 CAPITALISED = r"^\p{Lu}.*\p{Ll}"
@@ -34,16 +39,18 @@ class Bags:
     def __len__(self) -> int:
         return len(self.indptr) - 1
 
-    def take(self, rows: np.ndarray) -> "Bags":
+    def take(self, rows: np.ndarray) -> Bags:
         indptr, at = gather_rows(self.indptr, rows)
         return replace(self, indptr=indptr, ids=self.ids[at], places=self.places[at])
 
-    def between(self, start: int, stop: int) -> "Bags":
+    def between(self, start: int, stop: int) -> Bags:
         """Those of the rows from `start` up to `stop` that have a word."""
         return self.take(start + np.flatnonzero(np.diff(self.indptr[start : stop + 1])))
 
     def matrix(self) -> tuple[csr_array, np.ndarray]:
         """The binary rows x words matrix X over the words in use, and their ids."""
+        from scipy.sparse import csr_array
+
         words, columns = compact(self.ids, len(self.names))
         entries = np.ones(len(columns)), columns.astype(np.int32), self.indptr.astype(np.int32)
         return csr_array(entries, shape=(len(self), len(words))), words

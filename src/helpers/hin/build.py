@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, firsts, undirected
+from helpers.arrays import adjacency, firsts, undirected, without_loops
 from helpers.errors import InputError
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.linking import link_entities, name_index
@@ -138,7 +138,7 @@ def _add_synonyms(network: Network, knowledge: KnowledgeBase) -> None:
     keyword = keyword[tokens.ids[tokens.indptr[single]]]
     group, groups = pd.factorize(knowledge.synonyms["group"].iloc[single])
     members = adjacency(group[keyword >= 0], keyword[keyword >= 0], (len(groups), len(network.nodes["K"])))
-    network.relations["KK"] = undirected(*(members.T @ members).nonzero(), len(network.nodes["K"]))
+    network.relations["KK"] = without_loops(members.T @ members)
 
 
 def _add_topics(network: Network, topics: Topics | None) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array
 
-from helpers.arrays import firsts, membership, renumber, undirected
+from helpers.arrays import firsts, membership, renumber, undirected, without_loops
 from helpers.text.tokens import MENTION, Tokens
 
 LARGEST_COMMUNITY = 100  # a larger one is an audience, whose members have no tie to each other
@@ -28,7 +28,7 @@ def user_relation(ties: pd.DataFrame, users: pd.Index) -> csr_array:
     friends = undirected(users.get_indexer(ties["user"]), users.get_indexer(ties["follows"]), len(users))
     members = membership(communities(friends))
     members = members[np.diff(members.indptr) <= LARGEST_COMMUNITY]
-    return undirected(*(friends + members.T @ members).nonzero(), len(users))
+    return without_loops(friends + members.T @ members)
 
 
 def communities(friends: csr_array) -> np.ndarray:

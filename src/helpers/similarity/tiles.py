@@ -150,7 +150,7 @@ def scan(
                     hopeful = np.int32(hopeful + np.int32(score[lane] >= needed))
                     settled = np.int32(settled + np.int32(score[lane] >= enough))
                 if hopeful == settled:
-                    alive = hopeful > 0
+                    alive = bool(hopeful)
                     break
         if alive:
             columns[kept] = other

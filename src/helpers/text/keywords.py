@@ -1,13 +1,19 @@
 """Keywords: the stems of the words and hashtags that carry meaning."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 import Stemmer
-from scipy.sparse import csr_array
 
 from helpers.arrays import firsts
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
 from helpers.text.tokens import HAN, MENTION, Tokens, per_form
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @per_form

@@ -4,21 +4,25 @@ Arrow splits the posts at white space. Only the distinct chunks, a small share o
 whatever comes later (case folding, stemming, vectors) is computed once a form.
 """
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from helpers.arrays import adjacency, gather_rows, offsets, owners
 from helpers.parallel import map_blocks, row_blocks
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 WORD, HASHTAG, MENTION, BREAK = range(4)  # a break is a link, punctuation or an emoji
 
@@ -43,11 +47,11 @@ HAN = f"[{_HAN}]"
 T = TypeVar("T")
 
 
-def per_form(function: Callable[["Tokens"], T]) -> Callable[["Tokens"], T]:
+def per_form(function: Callable[[Tokens], T]) -> Callable[[Tokens], T]:
     """Compute a fact about the forms once, for some tokens and for all that are taken from them."""
 
     @wraps(function)
-    def remembered(tokens: "Tokens") -> T:
+    def remembered(tokens: Tokens) -> T:
         if function.__name__ not in tokens.facts:
             tokens.facts[function.__name__] = function(tokens)
         return tokens.facts[function.__name__]
@@ -106,7 +110,7 @@ class Tokens:
         """For each form, whether its word is listed."""
         return np.asarray(pc.is_in(self._arrow()[1], pa.array(listed, pa.string())))
 
-    def take(self, rows: np.ndarray) -> "Tokens":
+    def take(self, rows: np.ndarray) -> Tokens:
         """The chosen posts, over the same forms."""
         indptr, positions = gather_rows(self.indptr, rows)
         return Tokens(indptr, self.ids[positions], self.forms, self.facts)
