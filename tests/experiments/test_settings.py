@@ -33,6 +33,7 @@ def test_a_setting_implies_its_task_and_method_and_multiplies_only_the_runs_that
         ({"event_threshold": "0.2,1.5"}, "event_threshold=1.5: give a number from 0.01 to 1"),
         ({"detail": "1,nan"}, "from 0.05 to 20"),
         ({"epochs": 2.5}, "whole number"),
+        ({"entities": "rules,spacy:no_such_model"}, "needs spaCy"),
         ({"seed": "0,"}, "a value is missing"),
         ({"seed": []}, "a value is missing"),
         ({"seed": range(100), "size": range(100, 200)}, "10,000 runs"),

@@ -71,6 +71,7 @@ def main(folder: str, command: str, *words: str) -> int:
     log.addHandler(logging.StreamHandler(sys.stdout))
     log.setLevel(logging.INFO)
     log.propagate = False
+    logging.getLogger("helpers.heartbeat").setLevel(logging.WARNING)  # each run repeats those notes in its own terms
     try:
         root = find_root()
         os.chdir(folder)  # a file is named from where the user stands

@@ -17,7 +17,7 @@ from filelock import FileLock
 from helpers import __version__
 from helpers.errors import InputError
 from helpers.experiments.results import CACHE, FORMAT, Experiment
-from helpers.experiments.settings import Settings, describe, expand
+from helpers.experiments.settings import Settings, describe, expand, reworded
 from helpers.experiments.steps import Store
 from helpers.output import write_results
 from helpers.workbook.code import digest, file_digest, versions
@@ -70,8 +70,8 @@ def run_grid(name: str, given: dict[str, Any], root: Path) -> Experiment:
                 trial = make_trial(settings, store)
                 trial.write(stage / str(number))
             scores, notes = trial.scores(), list(trial.notes())
-            for note in notes if settings["task"] == "events" else ():  # the trend detector has said its own
-                log.info("  %s", note)
+            for note in notes:
+                log.info(note)
             shown.setdefault("method", trial.method)
             facts = {"files": files, "scores": scores, "notes": notes, "computed": list(store.computed)}
             experiment.runs.append({"settings": shown, **facts})
@@ -107,7 +107,7 @@ def _blaming(settings: Settings, given: dict[str, Any]) -> Iterator[None]:
         yield
     except InputError as error:
         run = describe({key: value for key, value in settings.items() if key in given})
-        raise type(error)(f"{run}: {error}" if run else error) from None
+        raise type(error)(reworded(f"{run}: {error}" if run else str(error))) from None
 
 
 def _files(settings: Settings) -> dict[str, Path]:

@@ -72,6 +72,10 @@ def _zone(text: str) -> str:
 def _entities(text: str) -> str:
     if not re.fullmatch(r"rules|spacy:.+", text):
         raise InputError("choose rules or spacy:MODEL")
+    if text != "rules":
+        from helpers.text.names import find_names_with_spacy
+
+        find_names_with_spacy([], text.removeprefix("spacy:"))  # refuses a model that is not installed
     return text
 
 
@@ -160,6 +164,16 @@ def expand(given: Mapping[str, Any]) -> list[Settings]:
 
 def describe(settings: Mapping[str, Any]) -> str:
     return " ".join(f"{key}={value}" for key, value in settings.items())
+
+
+def reworded(message: str) -> str:
+    """A message about the options of `eventbook`, in terms of an experiment's settings.
+
+    >>> reworded("use --column text=NAME, --day-first or a longer --slot")
+    'use text_column=NAME, dates=day-first or a longer slot=...'
+    """
+    message = re.sub(r"--column (\w+)=", r"\1_column=", re.sub(r"--(day|month)-first", r"dates=\1-first", message))
+    return re.sub(r"--(timezone|knowledge|slot|window)\b(?: [A-Z]{4,})?", r"\1=...", message)
 
 
 def _values(key: str, given: Any) -> list[Any]:

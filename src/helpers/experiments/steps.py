@@ -59,6 +59,6 @@ def _evaluate(step: Step) -> Any:
 
     args, kwargs = [*map(given, step.args)], {name: given(argument) for name, argument in step.kwargs.items()}
     if step.store:
-        log.info("  computing the %s", step.name)
+        log.info("Computing the %s", step.name)
         step.store.computed.append(step.name)
     return step.function(*args, **kwargs)

@@ -22,7 +22,7 @@ from helpers.events.tables import Tables, tabulate
 from helpers.events.tuning import OPTIONAL_PATHS
 from helpers.experiments import data
 from helpers.experiments.learning import EPOCHS, Learned, learn_default, learn_paper
-from helpers.experiments.settings import ROLES, Settings, path_weights
+from helpers.experiments.settings import ROLES, Settings, path_weights, reworded
 from helpers.experiments.steps import Step, Store
 from helpers.heartbeat.detector import TrendDetector
 from helpers.heartbeat.result import Trends
@@ -154,13 +154,13 @@ class EventTrial(_Trial):
         return Model(self.method, level, level)
 
     def _network(self, name: str, source: Step, horizon: float = EVENT_HORIZON) -> Step:
-        simulated = self.knowledge == data.SIMULATED
+        knowledge = None if self.knowledge == "none" else Step(open_knowledge, (self.knowledge,))
         return self.store.step(
             name,
             find_instances,
             source["posts"],
             horizon=horizon,
-            knowledge=source["knowledge"] if simulated else Step(open_knowledge, (self.detector.knowledge,)),
+            knowledge=source["knowledge"] if self.knowledge == data.SIMULATED else knowledge,
             relations=self.relations,
             entities=self.detector.entities,
             seed=self.settings["seed"] if _has_topics(self.relations) else 0,
@@ -201,7 +201,7 @@ class TrendTrial(_Trial):
         return scores | sizes | {"share flagged": len(trends.moments) / windows}
 
     def notes(self) -> Iterator[str]:
-        yield from (note.replace("--slot", "`slot`").replace("--window", "`window`") for note in self.result.notes)
+        yield from map(reworded, self.result.notes)
 
     def _keywords_at(self, start: pd.Timestamp) -> list[str]:
         """One list from the windows that overlap a true topic's minute, their first keywords first."""
