@@ -78,7 +78,8 @@ def stored_setup(store: Store) -> Setup:
 
 def _comparable(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options as JSON values that are equal when they mean the same: 1h and 60min, or a file that was moved."""
-    values = dict(options) | {name: span_seconds(options[name]) for name in _SPANS if name in options}
+    values: dict[str, Any] = dict(options)
+    values |= {name: span_seconds(options[name]) for name in _SPANS if name in options}
     if values.get("slice", 1) < 1:
         raise InputError("a slice must last at least 1s")
     if (model := values.get("model")) is not None:
