@@ -57,7 +57,8 @@ def workbook_files() -> dict[str, Path]:
 
 def _requirement() -> str:
     """What installs this very eventbook, from pip's record of its origin (PEP 610)."""
-    origin = json.loads(metadata.distribution("eventbook").read_text("direct_url.json") or "{}")
-    if source := origin.get("vcs_info"):
-        return f"eventbook @ {source['vcs']}+{origin['url']}@{source['commit_id']}"
-    return f"eventbook @ {origin['url']}" if origin else f"eventbook=={__version__}"
+    records = (found.read_text("direct_url.json") for found in metadata.distributions(name="eventbook"))
+    origin = json.loads(next(filter(None, records), "{}"))  # a checkout's egg-info may come first, and has none
+    if source := origin.get("vcs_info"):  # a bare URL, as pip refuses `eventbook @ git+file:///...`
+        return f"{source['vcs']}+{origin['url']}@{source['commit_id']}"
+    return origin.get("url", f"eventbook=={__version__}")

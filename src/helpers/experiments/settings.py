@@ -75,7 +75,7 @@ def _entities(text: str) -> str:
     if text != "rules":
         from helpers.text.names import find_names_with_spacy
 
-        find_names_with_spacy([], text.removeprefix("spacy:"))  # refuses a model that is not installed
+        find_names_with_spacy([""], text.removeprefix("spacy:"))  # refuses a model that is not installed
     return text
 
 
