@@ -45,4 +45,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     finally:
         log.removeHandler(handler)
+        log.setLevel(logging.NOTSET)
     return 0
