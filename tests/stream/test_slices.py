@@ -1,5 +1,7 @@
 """What a stream finds: against the batch, without looking ahead, and with ids that hold."""
 
+import itertools
+import sqlite3
 from dataclasses import replace
 
 import numpy as np
@@ -53,7 +55,7 @@ def test_scoring_every_pair_agrees_with_proposing_candidates(posts, unbroken, tm
 
 @pytest.mark.parametrize("method", METHODS)
 def test_nothing_looks_ahead_and_every_id_ever_given_still_resolves(method, posts, tmp_path):
-    seen, options = [], {"method": method, "detail": 0.6}
+    seen, options = [], {"method": method, "detail": 0.6 if method == "paper" else 1}
     whole = StreamDetector(store=tmp_path / "whole", **options, each=lambda _: seen.append(whole.posts()))
     final = whole.fit(posts).posts().set_index("id")
     first = StreamDetector(store=tmp_path / "first", **options).fit(posts[: len(seen[2])])
@@ -115,10 +117,27 @@ def test_a_stray_date_does_not_stop_the_clock_and_a_busy_slice_is_cut(posts, tmp
     assert slices["start"].iloc[-1] == posts["time"][149].floor("30min")
 
 
-def test_what_a_slice_retrieves_does_not_grow_with_the_stream(tmp_path):
-    rows = [(hour, f"Harbour storm warning ship{hour} crew{n}") for hour in range(30) for n in range(20)]
-    retrieved = StreamDetector(store=tmp_path).fit(frame(*rows)).snapshot().slices["retrieved"]
-    assert retrieved[1] == 20 and retrieved[25:].max() <= retrieved[:22].max() < 400
+def test_a_slices_work_does_not_grow_over_a_stream_ten_times_longer(tmp_path, monkeypatch):
+    """Work is counted in SQLite's instructions, so a query that scans the history would show."""
+    monkeypatch.setattr(retrieval, "LATEST", 16)
+    connect, steps, work, retrieved = sqlite3.connect, itertools.count(), [], []
+
+    def counted(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.set_progress_handler(lambda: next(steps) < 0, 100)
+        return db
+
+    def each(report):
+        work.append(next(steps))
+        retrieved.append(report.retrieved)
+
+    monkeypatch.setattr(sqlite3, "connect", counted)
+    rows = [
+        (hour, f"storm{hour // 2} ship{hour // 2} crew{n % 4} dock{n}x{hour}") for hour in range(60) for n in range(20)
+    ]
+    StreamDetector(store=tmp_path, event_horizon="2h", story_horizon="3h", each=each).fit(frame(*rows))
+    assert np.median(np.diff(work[-6:])) < 1.15 * np.median(np.diff(work[5:11]))
+    assert 0 < max(retrieved) <= 100
 
 
 def test_the_default_heartbeat_is_that_of_trends(posts, unbroken):

@@ -1,8 +1,10 @@
 """List the latest posts in a stream's store that hold all of some words."""
 
 import argparse
+import io
 import logging
 import re
+import sys
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -22,6 +24,8 @@ def run(arguments: argparse.Namespace) -> None:
     found = find_posts(arguments.store, " ".join(arguments.words), limit=arguments.limit)
     if not found:
         return logging.getLogger(__name__).info("No post holds all of these words.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal's encoding has every character
     print(*COLUMNS, sep="\t")
     for id_, micros, event, story, text in found:
         time = (datetime(1970, 1, 1) + timedelta(microseconds=micros)).isoformat(timespec="seconds")
