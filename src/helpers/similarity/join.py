@@ -13,7 +13,7 @@ from helpers.similarity.kies import Kies
 from helpers.similarity.tiles import LANES, Chains, chains_of, empty_table, scan, spread, tile_pairs
 
 TOLERANCE = 1e-6  # sums are in float32, and a score exactly on the threshold must count as reaching it
-_BLOCK = 8 * LANES
+_BLOCK = 4 * LANES
 
 
 class Edges(NamedTuple):

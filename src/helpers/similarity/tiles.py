@@ -14,7 +14,7 @@ from helpers.arrays import offsets
 from helpers.compiled import compiled
 from helpers.similarity.kies import Path
 
-LANES = 64
+LANES = 128
 
 
 class Chains(NamedTuple):
@@ -60,7 +60,7 @@ def spread(chains: Chains, first: int, last: int, table: np.ndarray, slots: np.n
 
     `slots[bases[path] + node]` becomes that row, or -1.
     """
-    indptr, indices, data, lanes = chains.indptr, chains.indices, chains.data, table.shape[1]
+    indptr, indices, data = chains.indptr, chains.indices, chains.data
     row_of, nodes, used = np.full(chains.widest, -1, np.int32), np.empty(len(table), np.int64), 0
     slots[:] = -1
     for path in range(len(chains.steps)):
@@ -75,7 +75,7 @@ def spread(chains: Chains, first: int, last: int, table: np.ndarray, slots: np.n
                     target, value = indices[entry], data[entry]
                     if row_of[target] < 0:
                         row_of[target], nodes[used] = used, target
-                        for lane in range(lanes):
+                        for lane in range(LANES):
                             table[used, lane] = 0
                         used += 1
                     row, earlier = np.uint64(row_of[target]), np.uint64(source)
@@ -114,18 +114,18 @@ def scan(
 
     `possible` is the weight of the paths that an instance has. Scores need not be completed beyond `enough`.
     """
-    paths, lanes = len(weights), table.shape[1]  # not the constant, or the loops are unrolled and not vectorised
+    paths = len(weights)
     indptr, indices, data = chains.indptr, chains.indices, chains.data
-    own = np.ones((paths, lanes), np.float32)
+    own = np.ones((paths, LANES), np.float32)
     for lane in range(last - first):
         for path in range(paths):
             own[path, lane] = loops[first + lane, path]
-    columns, tile = np.empty(len(others), np.int32), np.empty((len(others), lanes), np.float32)
-    count, score = np.zeros(lanes, np.float32), np.zeros(lanes, np.float32)
+    columns, tile = np.empty(len(others), np.int32), np.empty((len(others), LANES), np.float32)
+    count, score = np.zeros(LANES, np.float32), np.zeros(LANES, np.float32)
     kept = 0
     for other in others:
         to_come = possible[other] + np.float32(1e-5)  # a margin, so that rounding here never decides a pair
-        for lane in range(lanes):
+        for lane in range(LANES):
             score[lane] = 0
         alive = True
         for path in range(paths):
@@ -137,16 +137,16 @@ def scan(
                 slot = slots[base + indices[entry]]
                 if slot >= 0:
                     hit, value, row = True, data[entry], np.uint64(slot)
-                    for lane in range(lanes):
+                    for lane in range(LANES):
                         count[lane] += value * table[row, lane]
             if hit:
-                for lane in range(lanes):  # Eq. 1
+                for lane in range(LANES):  # Eq. 1
                     score[lane] += weight * min(np.float32(2) * count[lane] / (own[path, lane] + loop), np.float32(1))
                     count[lane] = 0
             to_come -= weight
             if to_come < floor:
                 needed, hopeful, settled = floor - to_come, np.int32(0), np.int32(0)
-                for lane in range(lanes):
+                for lane in range(LANES):
                     hopeful = np.int32(hopeful + np.int32(score[lane] >= needed))
                     settled = np.int32(settled + np.int32(score[lane] >= enough))
                 if hopeful == settled:
@@ -154,7 +154,7 @@ def scan(
                     break
         if alive:
             columns[kept] = other
-            for lane in range(lanes):
+            for lane in range(LANES):
                 tile[kept, lane] = score[lane]
             kept += 1
     return columns[:kept], tile[:kept]
