@@ -13,17 +13,20 @@ from helpers.events.scores import cluster_scores
 from helpers.progress import progress
 
 FOLDS = 5
+# What a change must gain, and by how many standard errors. With less, settings fitted to one year of TREC's
+# development posts did worse on the other year than the shipped ones.
+LEAST_GAIN, ERRORS = 0.03, 2.5
 OPTIONAL_PATHS = ("E", "U", "KKK", "EEE")  # tried where the posts, or the knowledge base, have their relations
 _STEP = 1.12  # between the thresholds tried
 
 Grouper = Callable[[Level], list[np.ndarray]]  # settings -> a label for each instance of each sample
 
 
-def tune(samples: Sequence[Labelled], start: Model, *, caution: float = 1.0) -> Model:
+def tune(samples: Sequence[Labelled], start: Model) -> Model:
     """Fit the event level, then the story level on the events found. A level without labels is kept.
 
     The aim is the mean of AMI and ARI. Starting from `start`, a change is taken only if its gain over FOLDS
-    stretches of time exceeds `caution` standard errors, so few or noisy labels leave the settings where they were.
+    stretches of time is large and steady, so few or noisy labels leave the settings where they were.
     """
     model = start
     if having := [sample for sample in samples if sample.has("event")]:
@@ -33,20 +36,20 @@ def tune(samples: Sequence[Labelled], start: Model, *, caution: float = 1.0) -> 
             return [find_events(network, replace(start, event=level)) for network in networks]
 
         # A user's events may be as broad as our stories, which no small step would reach.
-        model = replace(model, event=_Search(having, "event", events, caution).best(start.event, start.story))
+        model = replace(model, event=_Search(having, "event", events).best(start.event, start.story))
     if having := [sample for sample in samples if sample.has("story")]:
         found = [(sample.instances.network, find_events(sample.instances.network, model)) for sample in having]
 
         def stories(level: Level) -> list[np.ndarray]:
             return [find_stories(network, labels, replace(start, story=level)) for network, labels in found]
 
-        model = replace(model, story=_Search(having, "story", stories, caution).best(start.story, start.event))
+        model = replace(model, story=_Search(having, "story", stories).best(start.story, start.event))
     return model
 
 
 class _Search:
-    def __init__(self, samples: Sequence[Labelled], column: str, group: Grouper, caution: float) -> None:
-        self.samples, self.column, self.group, self.caution = samples, column, group, caution
+    def __init__(self, samples: Sequence[Labelled], column: str, group: Grouper) -> None:
+        self.samples, self.column, self.group = samples, column, group
         self.folds = [_folds(sample.posts[column]) for sample in samples]
         self.paths = [path for path in OPTIONAL_PATHS if any(s.instances.network.has(path) for s in samples)]
         self.known: dict[str, tuple[float, np.ndarray]] = {}
@@ -71,9 +74,8 @@ class _Search:
     def _better(self, level: Level, rivals: list[Level]) -> Level:
         rival = max(map(self._climb, rivals), key=self._smoothed)
         (_, before), (_, after) = self._scores(level), self._scores(rival)
-        error = np.std(after - before, ddof=1) / np.sqrt(len(before))
-        clear = self._smoothed(rival) > self._smoothed(level) + 0.005
-        return rival if clear and (not self.caution or np.mean(after - before) > self.caution * error) else level
+        steady = np.mean(after - before) > ERRORS * np.std(after - before, ddof=1) / np.sqrt(len(before))
+        return rival if steady and self._smoothed(rival) > self._smoothed(level) + LEAST_GAIN else level
 
     def _climb(self, level: Level) -> Level:
         """The level with its best threshold."""

@@ -1,7 +1,7 @@
 """KIES (Peng et al., Eq. 1) over factored meta-paths: no path's count matrix is ever formed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import matmul
 
@@ -73,11 +73,6 @@ class Kies:
     def __call__(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """KIES(left[n], right[n])."""
         return self.terms(left, right) @ self.weights
-
-    def reweigh(self, weights: Mapping[str, float]) -> "Kies":
-        """The same measure over those of its paths that `weights` names."""
-        paths = tuple(path for path in self.paths if weights.get(path.name, 0) > 0)
-        return replace(self, paths=paths, weights=normalised([weights[path.name] for path in paths]))
 
 
 def kies(network: Network, weights: Mapping[str, float]) -> Kies:
