@@ -88,7 +88,7 @@ def paper() -> Iterator[Row]:
 
 
 def bertopic() -> Iterator[Row]:
-    for kind in KINDS if OPTIONS.bertopic else ():
+    for kind in KINDS[:1] if OPTIONS.bertopic else ():  # one input: it takes minutes
         path = file(kind, 50_000)
         yield (
             "detect",
