@@ -12,7 +12,9 @@ if TYPE_CHECKING:  # SciPy is imported where it is used: `eventbook trends` does
 
 def offsets(lengths: np.ndarray) -> np.ndarray:
     """Where each row starts, and where the last ends: a CSR `indptr`."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    indptr = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=indptr[1:])
+    return indptr
 
 
 def owners(indptr: np.ndarray) -> np.ndarray:
@@ -20,11 +22,22 @@ def owners(indptr: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
 
 
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Runs of consecutive numbers laid end to end: their `indptr`, and the numbers.
+
+    >>> ranges(np.array([7, 2]), np.array([2, 3]))[1].tolist()
+    [7, 8, 2, 3, 4]
+    """
+    indptr = offsets(lengths)
+    numbers = np.repeat(starts - indptr[:-1], lengths)
+    numbers += np.arange(len(numbers))
+    return indptr, numbers
+
+
 def gather_rows(indptr: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The `indptr` of the chosen rows laid end to end, and the old position of each of their items."""
-    lengths = np.diff(indptr)[rows]
-    gathered = offsets(lengths)
-    return gathered, np.arange(gathered[-1]) + np.repeat(indptr[rows] - gathered[:-1], lengths)
+    starts = indptr[:-1].take(rows)
+    return ranges(starts, indptr[1:].take(rows) - starts)
 
 
 def adjacency(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
@@ -54,6 +67,15 @@ def renumber(labels: np.ndarray) -> np.ndarray:
 def firsts(labels: np.ndarray) -> np.ndarray:
     """Position of the first item of each group, in order of label."""
     return np.unique(labels, return_index=True)[1]
+
+
+def compact(ids: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique(ids, return_inverse=True)` for ids below `size`, by a table, which is faster than its sort."""
+    seen, places = np.zeros(size, bool), np.empty(size, np.intp)
+    seen[ids] = True
+    used = np.flatnonzero(seen)
+    places[used] = np.arange(len(used))
+    return used, places[ids]
 
 
 def places_in_group(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -49,6 +49,11 @@ def map_blocks(
     return iter(progress(run(function, shared, blocks), what, total=len(blocks)))
 
 
+def together(*tasks: Callable[[], Any], threads: bool = True) -> list[Any]:
+    """The results of a few short tasks that release the GIL, run at once unless `threads` is off."""
+    return list((_on_threads if threads else _in_turn)(lambda _, task: task(), None, tasks))
+
+
 def _in_turn(function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block]) -> Iterator[Result]:
     return (function(shared, block) for block in blocks)
 

@@ -9,12 +9,12 @@ from helpers.text.copies import copy_groups, is_retweet
 from helpers.text.keywords import has_keywords, keyword_matrix
 from helpers.text.movers import movers_distance
 from helpers.text.names import find_names, find_names_with_spacy
-from helpers.text.tokens import tokenize
+from helpers.text.tokens import _TOKEN, tokenize
 from helpers.text.vectors import unit_rows, word_vectors
 
 
 def spelt(tokens):
-    return [[tokens.forms[i] for i in ids] for ids in np.split(tokens.ids, tokens.indptr[1:-1])]
+    return [tokens.forms.take(ids).tolist() for ids in np.split(tokens.ids, tokens.indptr[1:-1])]
 
 
 @pytest.mark.parametrize(
@@ -26,11 +26,25 @@ def spelt(tokens):
         ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
         ("𝐁𝐨𝐥𝐝 it’s", ["Bold", "it's"]),
         ("see https://x.org/a?b=c河水", ["see", "|", "河水"]),
+        ("WWW.x.org www... Pic.twitter.com/a", ["|", "|", "|"]),
         ("", []),
     ],
 )
 def test_tokens(text, expected):
     assert spelt(tokenize([text])) == [expected]
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.text("aUSé1_#@.,:;!?)\"'- \xa0", max_size=16))
+def test_plain_words_are_split_as_the_pattern_splits_them(text):
+    assert spelt(tokenize([text])) == [_TOKEN.findall(text)]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.text(max_size=30))
+def test_words_are_forms_in_lower_case_without_their_signs(text):
+    tokens = tokenize([f"{text} #ΟΔΟΣ @Ana's İz"])
+    assert tokens.words.tolist() == [form.lower().lstrip("#@").removesuffix("'s") for form in tokens.forms.tolist()]
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)

@@ -4,6 +4,7 @@ Those modules import the numerical libraries inside `run`, so that `--help` answ
 """
 
 import argparse
+import atexit
 import gc
 import logging
 import sys
@@ -32,7 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     arguments = parser.parse_args(argv)
 
-    gc.set_threshold(100_000)  # collecting among the objects that imports create takes a tenth of a small job
+    # Looking for garbage among the objects that imports create, also at the exit, takes a fifth of a small job.
+    gc.set_threshold(300_000)
+    atexit.register(gc.freeze)
     log, handler = logging.getLogger("helpers"), logging.StreamHandler(sys.stderr)
     log.setLevel(logging.INFO)
     log.addHandler(handler)

@@ -3,8 +3,6 @@
 import argparse
 import json
 import sys
-import tomllib
-from importlib import metadata
 from pathlib import Path, PurePosixPath
 
 from helpers import __version__
@@ -46,6 +44,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 def workbook_files() -> dict[str, Path]:
     """Each file of the workbook by its place in a copy, from the checkout if the package runs from one."""
+    import tomllib
+    from importlib import metadata
+
     checkout = Path(__file__).parents[3]
     if Path(__file__).parents[2].name == "src" and (checkout / "pyproject.toml").is_file():
         listed = tomllib.loads((checkout / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["data-files"]
@@ -57,6 +58,8 @@ def workbook_files() -> dict[str, Path]:
 
 def _requirement() -> str:
     """What installs this very eventbook, from pip's record of its origin (PEP 610)."""
+    from importlib import metadata
+
     records = (found.read_text("direct_url.json") for found in metadata.distributions(name="eventbook"))
     origin = json.loads(next(filter(None, records), "{}"))  # a checkout's egg-info may come first, and has none
     if source := origin.get("vcs_info"):  # a bare URL, as pip refuses `eventbook @ git+file:///...`

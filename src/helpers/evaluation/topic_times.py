@@ -11,7 +11,6 @@ from helpers.baselines.topics import BASELINES, Window
 from helpers.evaluation.topic_benchmarks import Benchmark
 from helpers.heartbeat.clock import Clock, as_times, whole_seconds
 from helpers.heartbeat.graph import heartbeat_graph
-from helpers.heartbeat.pulse import best
 from helpers.heartbeat.surprise import Tracker
 
 
@@ -29,7 +28,7 @@ def time_methods(benchmark: Benchmark) -> pd.DataFrame:
 
 def _wdhg(window: Window) -> object:
     graph = heartbeat_graph(window.earlier[-1], window.now)
-    return graph.aggregated_centrality, graph.words[best(graph.ranks, 20)]
+    return graph.aggregated_centrality, graph.ranking(20).words
 
 
 def _time_default(benchmark: Benchmark) -> Iterable[tuple[str, pd.Timestamp, float]]:

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from helpers.arrays import offsets
+from helpers.arrays import ranges
 
 
 def cluster_scores(truth: ArrayLike, found: ArrayLike) -> dict[str, float]:
@@ -50,7 +50,7 @@ def _expected_information(rows: np.ndarray, columns: np.ndarray) -> float:
         least = np.maximum(a + sizes - n, 1)
         options = np.minimum(a, sizes) - least + 1
         b, weight = np.repeat(sizes, options), np.repeat(repeats, options)
-        k = np.arange(options.sum()) + np.repeat(least - offsets(options)[:-1], options)
+        k = ranges(least, options)[1]
         log_chance = log_factorial[[a, n - a]].sum() - log_factorial[n] + log_factorial[b] + log_factorial[n - b]
         log_chance -= log_factorial[k] + log_factorial[a - k] + log_factorial[b - k] + log_factorial[n - a - b + k]
         total += times * (weight * k / n * np.log(n * k / (a * b))) @ np.exp(log_chance)

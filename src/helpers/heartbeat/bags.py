@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.arrays import firsts, gather_rows, offsets
+from helpers.arrays import compact, firsts, gather_rows, offsets
 from helpers.text.copies import copy_groups
 from helpers.text.stopwords import STOP_WORDS
-from helpers.text.tokens import Tokens, tokenize
+from helpers.text.tokens import Tokens, code_labels, like, tokenize_distinct
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -56,37 +55,15 @@ class Bags:
         return csr_array(entries, shape=(len(self), len(words))), words
 
 
-def compact(ids: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """`np.unique(ids, return_inverse=True)` for ids below `size`, by a table, which is faster than its sort."""
-    seen, places = np.zeros(size, bool), np.empty(size, np.intp)
-    seen[ids] = True
-    used = np.flatnonzero(seen)
-    places[used] = np.arange(len(used))
-    return used, places[ids]
-
-
-def matches(strings: Sequence[str] | np.ndarray, pattern: str) -> np.ndarray:
-    return np.asarray(pc.match_substring_regex(pa.array(strings, pa.string()), pattern))
-
-
-def distinct_texts(texts: pd.Series | Sequence[str]) -> tuple[np.ndarray, Tokens]:
-    """For each post the number of its text, in order of first appearance, and the tokens of those texts."""
-    numbers, distinct = pd.factorize(pd.array(texts, dtype="str"))
-    return numbers, tokenize(distinct)
-
-
-def bag(tokens: Tokens, labels: Sequence[str | None]) -> Bags:
-    """A row for each of the tokens' posts, given the word that each form stands for (None leaves it out).
-
-    The vocabulary is sorted.
-    """
-    codes, names = pd.factorize(pd.array(labels, dtype="str"), sort=True)
-    words = codes.astype(np.int32)[tokens.ids]
-    places = np.flatnonzero(words >= 0)
-    is_first = np.zeros(len(places), bool)
-    is_first[firsts(tokens.posts[places].astype(np.int64) * len(names) + words[places])] = True
-    places = places[is_first]
-    return Bags(np.searchsorted(places, tokens.indptr), words[places], np.asarray(names, object), places, tokens)
+def bag(tokens: Tokens, codes: np.ndarray, names: np.ndarray) -> Bags:
+    """A row for each of the tokens' posts, given each form's place among the `names` (-1 leaves it out)."""
+    places = np.flatnonzero((codes >= 0).take(tokens.ids))
+    words = codes.take(tokens.ids.take(places))
+    keys = tokens.posts.take(places) * np.int64(len(names)) + words
+    order = np.argsort(keys, kind="stable")
+    first = np.ones(len(places), bool)
+    first[order[1:][np.diff(keys.take(order)) == 0]] = False
+    return Bags(np.searchsorted(places[first], tokens.indptr), words[first], names, places[first], tokens)
 
 
 def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
@@ -96,11 +73,11 @@ def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
     >>> bags.names[bags.ids].tolist(), bags.indptr.tolist()
     (['goal', 'drogba'], [0, 2, 2])
     """
-    numbers, tokens = distinct_texts(texts)
+    numbers, tokens = tokenize_distinct(texts)
     originals = firsts(copy_groups(tokens))
-    kept = matches(tokens.words, rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}") & ~tokens.words_in(STOP_WORDS)
-    labels = [word if keep else None for word, keep in zip(tokens.words, kept.tolist(), strict=True)]
-    bags = bag(tokens, labels).take(originals)
+    kept = like(tokens.words, rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}") & ~tokens.words_in(STOP_WORDS)
+    codes, words = code_labels(pc.if_else(kept, tokens.words, None))
+    bags = bag(tokens.take(originals), codes, np.asarray(words))
     lengths = np.zeros(len(numbers), np.int64)
     lengths[firsts(numbers)[originals]] = np.diff(bags.indptr)
     return replace(bags, indptr=offsets(lengths))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import offsets
+from helpers.arrays import ranges
 from helpers.errors import InputError
 from helpers.spans import Span, format_span, span_seconds
 
@@ -80,7 +80,7 @@ class Clock:
         lengths = np.diff(filled, append=filled[-1:] + 1)
         if lengths.sum() > _MOST_ROWS:
             lengths[lengths > max(2, _MOST_ROWS // len(filled))] = 2
-        return np.repeat(filled - offsets(lengths)[:-1], lengths) + np.arange(lengths.sum())
+        return ranges(filled, lengths)[1]
 
     @cached_property
     def bounds(self) -> np.ndarray:

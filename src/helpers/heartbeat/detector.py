@@ -20,6 +20,7 @@ from helpers.heartbeat.options import METHODS, PRESETS, SCORES
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, merge_rankings
 from helpers.heartbeat.result import Trends
 from helpers.heartbeat.surprise import Settings, Tracker
+from helpers.heartbeat.wdhg import classify, graph_series
 from helpers.posts import read_posts
 from helpers.progress import progress
 from helpers.spans import Span, format_span
@@ -78,8 +79,6 @@ class TrendDetector(Estimator):
             log.info(note)
 
         if self.method == "paper":
-            from helpers.heartbeat.wdhg import classify, graph_series  # loads SciPy, which the default does without
-
             bags, rows = paper_bags(posts["text"]), np.arange(len(posts))
             series, rankings = graph_series(bags, clock, top=self.top)
             columns = {**classify(series, clock, score=self.score, omega=self.omega), **series}

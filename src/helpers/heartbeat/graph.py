@@ -1,36 +1,86 @@
 """One heartbeat graph: the difference between the word graphs of two slots (Algorithm 1, Eqs. 1 to 7 and 12)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from helpers.arrays import owners
-from helpers.heartbeat.bags import Bags, compact
+from helpers.arrays import compact, ranges
+from helpers.heartbeat.bags import Bags
+from helpers.heartbeat.pulse import Ranking, best
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 TOPIC_WORDS = 10
 
 
+class WordGraph(NamedTuple):
+    """One slot. An edge between the words u < v of the vocabulary has the key `u * len(names) + v`."""
+
+    names: np.ndarray
+    mentions: np.ndarray  # a word's id for each post that has it
+    edges: np.ndarray  # sorted keys
+    posts: np.ndarray  # for each edge, how many have both words
+
+
+def word_graph(bags: Bags) -> WordGraph:
+    ids = bags.ids.astype(np.uint32 if len(bags.names) < 2**16 else np.int64)  # short keys sort twice as fast
+    following = np.arange(1, len(ids) + 1)
+    partners = np.repeat(bags.indptr[1:], np.diff(bags.indptr)) - following  # the later words of a mention's post
+    one, other = ids.repeat(partners), ids.take(ranges(following, partners)[1])
+    keys = np.minimum(one, other) * len(bags.names) + np.maximum(one, other)
+    return WordGraph(bags.names, bags.ids, *np.unique(keys, return_counts=True))
+
+
 @dataclass(frozen=True, eq=False)
 class HeartbeatGraph:
-    """`change[u, v]` is the change in the number of posts with both words; its diagonal holds the nodes' weights."""
+    """Algorithm 1: over the words of both slots, each weight of `after` less that of `before`."""
 
-    ids: np.ndarray  # (nodes,) sorted ids of the words of either slot
-    words: np.ndarray  # (nodes,)
-    change: csr_array  # (nodes, nodes)
+    before: WordGraph
+    after: WordGraph
+
+    @cached_property
+    def _nodes(self) -> tuple[np.ndarray, np.ndarray]:
+        return compact(np.concatenate([self.before.mentions, self.after.mentions]), len(self.after.names))
+
+    @property
+    def ids(self) -> np.ndarray:
+        """The nodes: sorted ids of the words of either slot."""
+        return self._nodes[0]
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        return self.after.names[self.ids]
 
     @cached_property
     def weights(self) -> np.ndarray:
         """Each word's displaced temporal frequency."""
-        return self.change.diagonal()
+        signs = np.repeat([-1.0, 1.0], [len(self.before.mentions), len(self.after.mentions)])
+        return np.bincount(self._nodes[1], signs).astype(float)
 
     @cached_property
     def centrality(self) -> np.ndarray:
         """TC of Eq. 3: the weight of a word's positive edges, over the number of nodes."""
-        positive = np.bincount(owners(self.change.indptr), np.maximum(self.change.data, 0), len(self.ids))
-        return (positive - np.maximum(self.weights, 0)) / max(len(self.ids), 1)
+        names, _, edges, growth = self.after  # an edge that is gone is not positive
+        if len(self.before.edges):
+            at = np.searchsorted(self.before.edges, edges).clip(max=len(self.before.edges) - 1)
+            growth = np.maximum(growth - self.before.posts[at] * (self.before.edges[at] == edges), 0)
+        positive = sum(np.bincount(end, growth, len(names))[self.ids] for end in np.divmod(edges, len(names)))
+        return positive / np.float64(max(len(self.ids), 1))
+
+    @cached_property
+    def change(self) -> csr_array:
+        """Nodes x nodes: the change in the number of posts with both words. The diagonal holds `weights`."""
+        from scipy.sparse import csr_array, diags_array
+
+        ends = np.searchsorted(self.ids, np.divmod(np.r_[self.before.edges, self.after.edges], len(self.after.names)))
+        upper = csr_array((np.r_[-self.before.posts, self.after.posts], tuple(ends)), (len(self.ids),) * 2, float)
+        return upper + upper.T + diags_array(self.weights)
 
     @property
     def growth_factor(self) -> float:
@@ -46,6 +96,10 @@ class HeartbeatGraph:
     def ranks(self) -> np.ndarray:
         """Eq. 12. Centrality is never negative, so a word whose frequency fell cannot rank high."""
         return self.centrality * self.weights
+
+    def ranking(self, top: int) -> Ranking:
+        nodes = best(ranks := self.ranks, top)
+        return Ranking(self.ids[nodes], self.after.names[self.ids[nodes]], ranks[nodes])
 
     def topics(self, keywords: Sequence[str], *, affinity: float = 0.2) -> list[list[str]]:
         """Ranked keywords grouped into topics, which may overlap. The paper does not say how.
@@ -69,7 +123,7 @@ class HeartbeatGraph:
 
 
 def heartbeat_graph(before: Bags, after: Bags) -> HeartbeatGraph:
-    """Algorithm 1. With X a slot's binary post-word matrix over the words of both, its graph is X'X.
+    """The heartbeat graph of two slots' posts.
 
     >>> from helpers.heartbeat.bags import paper_bags
     >>> bags = paper_bags(["slow match", "goal Drogba", "goal for Drogba, great match"])
@@ -77,11 +131,4 @@ def heartbeat_graph(before: Bags, after: Bags) -> HeartbeatGraph:
     >>> dict(zip(graph.words, graph.weights.tolist()))
     {'drogba': 2.0, 'goal': 2.0, 'great': 1.0, 'match': 0.0, 'slow': -1.0}
     """
-    ids, columns = compact(np.concatenate([before.ids, after.ids]), len(after.names))
-    indptr = np.concatenate([before.indptr[:-1], after.indptr + len(before.ids)]).astype(np.int32)
-    signs = np.repeat([-1.0, 1.0], [len(before.ids), len(after.ids)])
-    both, signed = (
-        csr_array((data, columns.astype(np.int32), indptr), shape=(len(indptr) - 1, len(ids)))
-        for data in (np.abs(signs), signs)
-    )
-    return HeartbeatGraph(ids, after.names[ids], both.T.tocsr() @ signed)  # after'after - before'before
+    return HeartbeatGraph(word_graph(before), word_graph(after))

@@ -18,18 +18,14 @@ class Memory:
 
     def recall(self, keys: np.ndarray) -> np.ndarray:
         """The counts of the keys: (rows, keys)."""
-        if not len(self.keys):
-            return np.zeros((len(self.counts), len(keys)))
-        places = np.searchsorted(self.keys, keys)
-        return self.counts.take(places, axis=1, mode="clip") * (self.keys.take(places, mode="clip") == keys)
+        return self._find(keys)[0]
 
-    def update(self, keys: np.ndarray, counts: np.ndarray, *, fade: float, limit: int) -> None:
-        """Multiply all by `fade`, and add counts under sorted, distinct keys.
+    def update(self, keys: np.ndarray, counts: np.ndarray, *, fade: float, limit: int) -> np.ndarray:
+        """Multiply all by `fade`, and add counts under sorted, distinct keys. Returns what the keys had before.
 
         Past `limit` keys, only three quarters of that are kept: those that are highest in the first row.
         """
-        places = np.searchsorted(self.keys, keys)
-        new = self.keys.take(places, mode="clip") != keys if len(self.keys) else np.ones(len(keys), bool)
+        had, places, new = self._find(keys)
         places += np.cumsum(new) - new  # where each key stands once the new ones are in
         old = np.ones(len(self.keys) + np.count_nonzero(new), bool)
         old[places[new]] = False
@@ -42,3 +38,12 @@ class Memory:
         if len(self.keys) > limit:
             kept = np.sort(np.argsort(-self.counts[0].astype(np.float32), kind="stable")[: limit * 3 // 4])
             self.keys, self.counts = self.keys[kept], self.counts[:, kept]
+        return had
+
+    def _find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The keys' counts, where each stands or would stand, and whether it is absent."""
+        places = self.keys.searchsorted(keys)
+        if not len(self.keys):
+            return np.zeros((len(self.counts), len(keys))), places, np.ones(len(keys), bool)
+        known = self.keys.take(places, mode="clip") == keys
+        return self.counts.take(places, axis=1, mode="clip") * known, places, ~known

@@ -1,16 +1,16 @@
 """What the default method reads from posts: their keywords, how prominent each is, and which posts are copies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import owners
-from helpers.heartbeat.bags import CAPITALISED, EAST_ASIAN_WORD, Bags, bag, distinct_texts, matches
+from helpers.arrays import firsts, owners
+from helpers.heartbeat.bags import CAPITALISED, EAST_ASIAN_WORD, Bags, bag
 from helpers.text.copies import is_retweet
-from helpers.text.keywords import keyword_stems
-from helpers.text.tokens import HASHTAG
+from helpers.text.keywords import keyword_codes
+from helpers.text.tokens import HASHTAG, like, tokenize_distinct
 
 _OPENING = 6  # keywords by which copies are known: a retweet may be cut off, and spam varies its tail
 # Words that rise with any news and tell none of it. They go by spelling: "finally" and "final" share a stem.
@@ -43,31 +43,30 @@ class Mentions:
 
 
 def read_mentions(texts: pd.Series | Sequence[str]) -> Mentions:
-    numbers, tokens = distinct_texts(texts)
-    bags = bag(tokens, keyword_stems(tokens))
-    forms, rows = tokens.ids[bags.places], owners(bags.indptr)
-
+    numbers, tokens = tokenize_distinct(texts)
+    stem, stems = keyword_codes(tokens)
     # Words are numbered in the order of their keys, which is the order in which a `Memory` is quickest to search.
-    hashes = pd.util.hash_array(bags.names, categorize=False)
-    word_keys, first, number = np.unique(hashes, return_index=True, return_inverse=True)
-    bags = replace(bags, ids=number.astype(np.int32)[bags.ids], names=bags.names[first])
-    opening = np.arange(len(rows)) - bags.indptr[rows] < _OPENING
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(word_keys[bags.ids] * opening)])  # wraps, as a hash may
+    names = np.asarray(stems)
+    word_keys, number = np.unique(pd.util.hash_array(names, categorize=False), return_inverse=True)
+    bags = bag(tokens, np.append(number, -1)[stem], names[firsts(number)])
+    forms, rows = tokens.ids.take(bags.places).astype(np.intp), owners(bags.indptr)
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(word_keys[bags.ids])])  # wraps, as a hash may
+    starts = bags.indptr[:-1]
 
     capital = tokens.forms_like(CAPITALISED)[forms]
     forename = np.zeros(len(forms), bool)
     forename[:-1] = capital[:-1] & capital[1:] & (np.diff(bags.places) == 1) & (np.diff(rows) == 0)
-    codes, spellings = pd.factorize(pd.array(tokens.words, dtype="str"), sort=True)
-    slight = ~matches(spellings, rf"^\PN..|{EAST_ASIAN_WORD}") | spellings.isin(_CHATTER.split())
+    spelling, spellings = tokens.spellings
+    slight = ~like(tokens.words, rf"^\PN..|{EAST_ASIAN_WORD}") | tokens.words_in(_CHATTER.split())
     return Mentions(
         bags=bags,
         texts=numbers,
-        copy_keys=np.diff(sums[bags.indptr]),
+        copy_keys=sums[np.minimum(starts + _OPENING, bags.indptr[1:])] - sums[starts],
         retweet=is_retweet(tokens),
         word_keys=word_keys,
-        slight=slight[codes[forms]],
-        hashtag=tokens.kinds[forms] == HASHTAG,
+        slight=slight[forms],
+        hashtag=(tokens.kinds == HASHTAG)[forms],
         forename=forename,
-        spelling=codes[forms],
-        spellings=np.asarray(spellings, object),
+        spelling=spelling[forms],
+        spellings=np.asarray(spellings),
     )

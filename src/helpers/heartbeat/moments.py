@@ -39,6 +39,6 @@ def find_moments(
 
 def representative(bags: Bags, ids: np.ndarray, scores: np.ndarray) -> int:
     """The earliest row that is closest, by cosine, to keywords with these scores."""
-    worth = (bags.ids[:, None] == ids) @ np.sqrt(scores)
+    worth = np.bincount(ids, np.sqrt(scores), len(bags.names))[bags.ids]
     lengths = np.maximum(np.diff(bags.indptr), _SENTENCE)
     return int(np.argmax(np.bincount(owners(bags.indptr), worth, len(bags)) / np.sqrt(lengths)))

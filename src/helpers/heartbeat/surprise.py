@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.arrays import gather_rows, owners, places_in_group
+from helpers.arrays import compact, gather_rows, owners
 from helpers.errors import InputError
-from helpers.heartbeat.bags import compact
 from helpers.heartbeat.memory import Memory
 from helpers.heartbeat.mentions import Mentions
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, best
@@ -82,14 +81,16 @@ class Tracker:
 
         weights = self._discount_copies(mentions, texts, repeats)
         indptr, at = gather_rows(mentions.bags.indptr, texts)
-        text = owners(indptr)
+        text = owners(indptr).astype(np.intp)  # spares each look-up a conversion
         ids, word = compact(mentions.bags.ids[at], len(mentions.word_keys))
-        prominence = (np.arange(1.0, len(at) + 1) - indptr[text]) ** -s.position
+        place = np.arange(len(at)) - indptr[text]
+        prominence = (np.arange(1.0, place.max() + 2) ** -s.position)[place]
         prominence *= weights[text] * np.where(mentions.hashtag[at], s.hashtag, 1)
         counts, n = np.stack([np.bincount(word, weights[text]), np.bincount(word, prominence)]), weights.sum()
 
-        keys = mentions.word_keys[ids]
-        usual, last = self.words.recall(keys), self.last.recall(keys)
+        # A rush enters the background as a slot of usual size, or its words could not be news again for long.
+        keys, share = mentions.word_keys[ids], min(1, (self.totals[1] + n) / (self.totals[2] + 1) / n)
+        usual, last = self.words.update(keys, share * counts, fade=self._fade, limit=s.memory), self.last.recall(keys)
         heartbeat = self._heartbeat(counts[0], n, usual[0], last[0])
         scores = self._rise(counts[1], n, usual[1], last[1])
         telling = np.where(mentions.slight[at], s.slight, np.where(mentions.forename[at], s.forename, 1))
@@ -99,7 +100,10 @@ class Tracker:
         scores *= 1 + s.cohesion * company / max(scores.max(), _TINY)
         scores += 1e-3 * counts[1] / n  # words that did not rise follow by frequency
 
-        self._remember(keys, counts, n, heartbeat)
+        if self.totals[0]:
+            self.recent = np.append(self.recent, heartbeat)[-_RECENT:]
+        self.last = Memory(keys, counts)
+        self.totals = self.totals * [self._fade, self._fade, self._fade, 0] + [share * n, n, 1, n]
         chosen = best(scores, top)
         spellings = mentions.spellings[_commonest(chosen, word, mentions.spelling[at], weights[text])]
         return Beat(heartbeat, threshold, heartbeat >= threshold, Ranking(ids[chosen], spellings, scores[chosen]))
@@ -133,8 +137,8 @@ class Tracker:
         """Each text's weight in posts. Copies, with those remembered from earlier slots, add up as a square root."""
         keys, group = np.unique(mentions.copy_keys[texts], return_inverse=True)
         mass = repeats * np.where(mentions.retweet[texts], self.settings.retweet, 1)
-        new, (old,) = np.bincount(group, mass), self.copies.recall(keys)
-        self.copies.update(keys, new[None], fade=self._fade, limit=self.settings.memory)
+        new = np.bincount(group, mass)
+        (old,) = self.copies.update(keys, new[None], fade=self._fade, limit=self.settings.memory)
         return mass * ((_worth(old + new) - _worth(old)) / new)[group]
 
     def _heartbeat(self, posts: np.ndarray, n: float, usual: np.ndarray, last: np.ndarray) -> float:
@@ -159,16 +163,6 @@ class Tracker:
         expected = np.maximum(usual / size, self.settings.carry * last / last_n) * exposure + self.settings.prior
         return np.maximum(mentions - expected, 0) * np.sqrt(np.log(np.maximum(mentions / expected, 1)))
 
-    def _remember(self, keys: np.ndarray, counts: np.ndarray, n: float, heartbeat: float) -> None:
-        size, traffic, slots, _ = self.totals
-        if size:
-            self.recent = np.append(self.recent, heartbeat)[-_RECENT:]
-        # A rush enters the background as a slot of usual size, or its words could not be news again for long.
-        share = min(1, (traffic + n) / (slots + 1) / n)
-        self.words.update(keys, share * counts, fade=self._fade, limit=self.settings.memory)
-        self.last = Memory(keys, counts)
-        self.totals = self.totals * [self._fade, self._fade, self._fade, 0] + [share * n, n, 1, n]
-
 
 def _worth(copies: np.ndarray) -> np.ndarray:
     return np.where(copies <= 1, copies, 2 * np.sqrt(copies) - 1)
@@ -179,7 +173,8 @@ def _commonest(chosen: np.ndarray, word: np.ndarray, spelling: np.ndarray, weigh
     place = np.full(word.max() + 1, -1)
     place[chosen] = np.arange(len(chosen))
     kept = np.flatnonzero(place[word] >= 0)
-    spellings, first, index = np.unique(spelling[kept], return_index=True, return_inverse=True)
-    owner = place[word[kept][first]]
-    winners = np.flatnonzero(places_in_group(owner, np.bincount(index, weights[kept]).astype(np.float32)) == 0)
-    return spellings[winners[np.argsort(owner[winners])]]
+    spellings, index = compact(spelling[kept], spelling.max() + 1)
+    owner = np.empty(len(spellings), np.int64)
+    owner[index] = place[word[kept]]
+    order = np.lexsort((-np.bincount(index, weights[kept]).astype(np.float32), owner))
+    return spellings[order[np.searchsorted(owner[order], np.arange(len(chosen)))]]

@@ -1,5 +1,6 @@
 """The Weighted Dynamic Heartbeat Graph over a stream: scores, threshold and Strong slots (Algorithm 2)."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,8 @@ import pandas as pd
 
 from helpers.heartbeat.bags import Bags
 from helpers.heartbeat.clock import Clock
-from helpers.heartbeat.graph import heartbeat_graph
-from helpers.heartbeat.pulse import NO_RANKING, Ranking, best
+from helpers.heartbeat.graph import HeartbeatGraph, word_graph
+from helpers.heartbeat.pulse import NO_RANKING, Ranking
 from helpers.progress import progress
 
 
@@ -21,12 +22,11 @@ def graph_series(bags: Bags, clock: Clock, *, top: int = 20) -> tuple[pd.DataFra
     scores[:1] = np.nan
     rankings = [NO_RANKING] * len(scores)
     filled = np.diff(bags.indptr[clock.bounds]) > 0
+    graph_of = lru_cache(2)(lambda slot: word_graph(bags.between(*clock.bounds[slot : slot + 2])))
     for slot in progress((1 + np.flatnonzero(filled[1:] | filled[:-1])).tolist(), "Heartbeat graphs"):
-        start, middle, stop = clock.bounds[slot - 1 : slot + 2]
-        graph = heartbeat_graph(bags.between(start, middle), bags.between(middle, stop))
+        graph = HeartbeatGraph(graph_of(slot - 1), graph_of(slot))
         scores[slot] = graph.growth_factor, graph.aggregated_centrality
-        nodes = best(graph.ranks, top)
-        rankings[slot] = Ranking(graph.ids[nodes], graph.words[nodes], graph.ranks[nodes])
+        rankings[slot] = graph.ranking(top)
     growth, centrality = scores.T
     return pd.DataFrame({"growth": growth, "centrality": centrality, "product": growth * centrality + 0}), rankings
 

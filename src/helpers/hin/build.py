@@ -16,7 +16,7 @@ from helpers.hin.network import Network
 from helpers.hin.schema import RELATIONS
 from helpers.hin.social import handles, mention_ties, user_relation
 from helpers.hin.topics import Topics, fit_topics
-from helpers.text.keywords import keyword_matrix, keyword_stems
+from helpers.text.keywords import keyword_codes, keyword_matrix
 from helpers.text.names import find_names, find_names_with_spacy
 from helpers.text.tokens import Tokens, tokenize
 
@@ -134,8 +134,9 @@ def _add_descriptions(network: Network, knowledge: KnowledgeBase) -> None:
 def _add_synonyms(network: Network, knowledge: KnowledgeBase) -> None:
     tokens = tokenize(knowledge.synonyms["word"])
     single = np.flatnonzero(np.diff(tokens.indptr) == 1)  # a keyword is one word, so a phrase is no synonym of one
-    keyword = _index(network, "K").get_indexer(pd.array(keyword_stems(tokens), dtype="str"))
-    keyword = keyword[tokens.ids[tokens.indptr[single]]]
+    stem, stems = keyword_codes(tokens)
+    keyword = np.append(_index(network, "K").get_indexer(stems.to_pandas()), -1)
+    keyword = keyword[stem[tokens.ids[tokens.indptr[single]]]]
     group, groups = pd.factorize(knowledge.synonyms["group"].iloc[single])
     members = adjacency(group[keyword >= 0], keyword[keyword >= 0], (len(groups), len(network.nodes["K"])))
     network.relations["KK"] = without_loops(members.T @ members)

@@ -19,7 +19,7 @@ def handles(users: pd.Series) -> pd.Series:
 def mention_ties(tokens: Tokens, authors: pd.Series) -> pd.DataFrame:
     """`user` and `follows`: whom each author mentions or retweets."""
     at = np.flatnonzero(tokens.kinds[tokens.ids] == MENTION)
-    mentioned = pd.array(tokens.words, dtype="str").take(tokens.ids[at])
+    mentioned = pd.array(tokens.words.take(tokens.ids[at]), dtype="str")
     return pd.DataFrame({"user": authors.array.take(tokens.posts[at]), "follows": mentioned}).dropna()
 
 

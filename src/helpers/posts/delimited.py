@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from helpers.posts.files import Bytes
-from helpers.posts.table import BROKEN, HEADER_SEARCH, TEXT, Options, Part, Skip, Table, as_text, shape_of
+from helpers.posts.table import BROKEN, HEADER_SEARCH, TEXT, Options, Part, Skip, Table, as_text, find_bytes, shape_of
 from helpers.progress import progress
 
 SEPARATORS = ",;\t|"
@@ -59,11 +59,11 @@ def _read_sound(body: pa.Buffer, layout: _Layout) -> _Read | None:
     Arrow alone would let a stray quote swallow the rows after it.
     """
     codes = np.frombuffer(body, np.uint8)
-    quotes = np.flatnonzero(codes == ord('"'))
+    quotes = find_bytes(codes, b'"')
     beside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]).clip(0, len(codes) - 1)
     if len(quotes) % 2 or not np.isin(codes[beside], list(f'"\r\n{layout.separator}'.encode())).all():
         return None
-    if layout.separator == "\t" and (np.searchsorted(quotes, np.flatnonzero(codes == ord("\t"))) % 2).any():
+    if layout.separator == "\t" and (np.searchsorted(quotes, find_bytes(codes, b"\t")) % 2).any():
         return None
     names = [str(position) for position in range(layout.width)]
     needed = {column: names[position] for column, position in layout.needed.items()}
@@ -80,7 +80,7 @@ def _read_sound(body: pa.Buffer, layout: _Layout) -> _Read | None:
         return None
 
     def locate(positions: np.ndarray) -> list[tuple[int, str]]:
-        breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
+        breaks = find_bytes(codes, b"\r\n")
         bounds = np.concatenate([[-1], breaks[np.searchsorted(quotes, breaks) % 2 == 0], [len(codes)]])
         rows = np.flatnonzero(np.diff(bounds) > 1)[positions]
         starts, ends = bounds[rows] + 1, bounds[rows + 1]

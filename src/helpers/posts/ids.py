@@ -19,8 +19,8 @@ _BASE62 = {digit: value for value, digit in enumerate(string.digits + string.asc
 
 def clean_ids(ids: pa.Array) -> pa.Array:
     """Ids without the wrapping that guards them in spreadsheets, and missing where they were ruined."""
-    _, codes = text_bytes(ids)
-    if not ((codes < ord("0")) | (codes == ord("="))).any():
+    content = text_bytes(ids)[1].tobytes()
+    if not any(sign in content for sign in b"'\".,+"):
         return ids
     ids = pc.if_else(pc.match_substring_regex(ids, _RUINED), None, ids)
     return pc.replace_substring_regex(ids, r"""^(?:'|=?")(\d+)['"]?$|^(\d+)\.0$""", r"\1\2")

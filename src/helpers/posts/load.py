@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -131,13 +132,15 @@ def _read_paths(sources: list[Any], options: Options, files: dict[str, str]) -> 
         if not found:
             raise InputError(f"{path}: the folder holds no CSV, JSON, Excel or Parquet file of posts")
         paths |= {Path(os.path.realpath(file)): (file, file != path) for file in found}
-    for path, optional in progress(paths.values(), "Reading files") if len(paths) > 1 else paths.values():
-        data = read_bytes(path)
-        files[str(path)] = hashlib.sha256(data).hexdigest()
-        for member in Unpacker(len(data)).members(str(path), data, optional=optional):
-            for part in _read_member(member, options):
-                part.optional |= member.optional
-                yield part
+    with ThreadPoolExecutor(1) as aside:
+        for path, optional in progress(paths.values(), "Reading files") if len(paths) > 1 else paths.values():
+            data = read_bytes(path)
+            digest = aside.submit(hashlib.sha256, data)
+            for member in Unpacker(len(data)).members(str(path), data, optional=optional):
+                for part in _read_member(member, options):
+                    part.optional |= member.optional
+                    yield part
+            files[str(path)] = digest.result().hexdigest()
 
 
 def _read_member(member: Member, options: Options) -> Iterable[Part]:

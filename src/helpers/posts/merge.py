@@ -44,7 +44,8 @@ def merge(tables: Sequence[Rows], skipped: list[Skip], files: dict[str, str], no
         [np.arange(0), *(rows.positions + start for rows, start in zip(tables, starts, strict=False))]
     )
 
-    posts, keepers, renamed = _resolve_repeats(posts)
+    settled = len(tables) == 1 and tables[0].own_ids
+    posts, keepers, renamed = (posts, np.arange(len(posts)), 0) if settled else _resolve_repeats(posts)
     kept = keepers == np.arange(len(posts))
     repeats = sources[~kept]
     for rows, mine, start in zip(tables, np.split(repeats, np.searchsorted(repeats, starts[1:])), starts, strict=False):

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from helpers.parallel import together
 from helpers.posts.ids import clean_ids, count_distinct, derived_ids, fingerprints, times_in_ids, weibo_id
 from helpers.posts.shapes import DELETION, NAMES, plain
 from helpers.posts.table import TEXT, Options, Skip, Table, as_text, flags
@@ -34,6 +35,7 @@ class Rows:
     skipped: list[Skip]
     notes: list[str]
     lacks: list[str]  # columns that were needed or named and are not there
+    own_ids: bool  # whether every row was seen to have an id of its own
 
 
 @dataclass
@@ -78,8 +80,12 @@ class _Columns:
 def read_rows(file: str, table: Table, options: Options) -> Rows:
     columns, notes = _Columns(table, options), list[str]()
     ids = _ids(columns)
-    times, timeless = _times(file, columns, ids, notes)
-    texts, deleted = _texts(columns)
+    distinct, (times, timeless), (texts, deleted) = together(
+        lambda: count_distinct(ids),
+        lambda: _times(file, columns, ids, notes),
+        lambda: _texts(columns),
+        threads=table.size > 10_000,
+    )
     posts = {"id": ids, "time": pa.array(times, TIME), "text": texts}
     for role in ("user", "event", "story"):
         values = columns.text(role)
@@ -105,12 +111,13 @@ def read_rows(file: str, table: Table, options: Options) -> Rows:
         for (line, content), cause in zip(table.locate(np.flatnonzero(bad)), causes, strict=True):
             skipped.append(Skip(file, int(line), cause if re.search(r'[^\s,;|"]', content) else EMPTY, content))
         kept = kept.filter(~bad)
-    kept = _complete_ids(kept, columns, notes)
+    if not (own_ids := distinct == table.size):
+        kept = _complete_ids(kept, columns, notes)
 
     chosen = ", ".join(f"{role} = {columns.chosen[role]}" for role in NAMES if role in columns.chosen)
     notes = [f"{file}: {note}" for note in dict.fromkeys([f"{table.shape.name} with {chosen}", *notes]) if len(kept)]
     lacks = [role for role in dict.fromkeys(["text", "time", *options.columns]) if role not in columns.chosen]
-    return Rows(file, table, kept, np.flatnonzero(~bad), skipped, notes, lacks)
+    return Rows(file, table, kept, np.flatnonzero(~bad), skipped, notes, lacks, own_ids)
 
 
 def _ids(columns: _Columns) -> pa.Array:

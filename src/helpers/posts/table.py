@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from helpers.errors import InputError
+from helpers.parallel import row_blocks
 from helpers.posts.shapes import NAMES, PLAIN, SHAPES, Shape, has_marks, plain
 
 HEADER_SEARCH = 100  # rows in which the header is looked for
@@ -142,6 +144,15 @@ def text_bytes(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     _, offsets, data = texts.buffers()
     starts = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
     return starts - starts[0], np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
+
+
+def find_bytes(codes: np.ndarray, signs: bytes) -> np.ndarray:
+    """Where any of a few bytes stand. Going by blocks keeps the comparisons within the processor's cache."""
+    found = [
+        block.start + np.flatnonzero(reduce(or_, (codes[block] == sign for sign in signs)))
+        for block in row_blocks(len(codes), 1 << 18)
+    ]
+    return np.concatenate([np.zeros(0, np.int64), *found])
 
 
 def flags(mask: pa.Array) -> np.ndarray:

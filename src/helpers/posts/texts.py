@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.posts.table import TEXT, flags, patch, text_bytes
+from helpers.posts.table import TEXT, find_bytes, flags, patch, text_bytes
 
 # Exports escape twice, hence the repeated "amp;". The semicolon is required, or a link's "&copy=1" would change.
 _ENTITY = re.compile(r"&(?:amp;|#38;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
@@ -58,8 +58,7 @@ def tidy(texts: pa.Array) -> pa.Array:
     """HTML entities decoded, and every line break a line feed. Tidying twice changes nothing more."""
     starts, codes = text_bytes(texts)
     # One pass over the bytes finds the few texts worth a look, several times faster than a pattern over all texts.
-    hits = np.flatnonzero((codes == ord(";")) | (codes == ord("\r")) | (codes == 0))
-    suspects = np.unique(np.searchsorted(starts, hits, side="right") - 1)
+    suspects = np.unique(np.searchsorted(starts, find_bytes(codes, b";\r\0"), side="right") - 1)
     mask = np.zeros(len(texts), bool)
     mask[suspects] = flags(pc.match_substring_regex(texts.take(suspects), r"&#?\w+;|[\r\x00]"))
     return patch(texts, mask, _tidy)

@@ -9,7 +9,7 @@ from helpers.heartbeat.bags import paper_bags
 from helpers.heartbeat.clock import Clock
 from helpers.heartbeat.graph import heartbeat_graph
 from helpers.heartbeat.mentions import read_mentions
-from helpers.heartbeat.pulse import NO_RANKING, Ranking, best
+from helpers.heartbeat.pulse import NO_RANKING
 from helpers.heartbeat.surprise import Beat, Tracker
 from helpers.heartbeat.wdhg import classify
 from helpers.stream.settings import Setup
@@ -46,10 +46,8 @@ def _paper_beat(store: Store, number: int, seconds: float) -> Beat:
     window = [np.nan, *(score for (score,) in store.rows(sql, number, GRAPHS)), graph.aggregated_centrality]
     clock = Clock(np.arange(len(window)), 1, len(window))  # its first slot has no graph
     columns = classify(pd.DataFrame({"centrality": window}), clock, score="centrality", omega=1.0)
-    nodes = best(graph.ranks, TOP)
-    ranking = Ranking(graph.ids[nodes], graph.words[nodes], graph.ranks[nodes])
     flagged = bool(columns["flagged"][-1])
-    return Beat(window[-1], columns["threshold"][-1], flagged, ranking if flagged else NO_RANKING)
+    return Beat(window[-1], columns["threshold"][-1], flagged, graph.ranking(TOP) if flagged else NO_RANKING)
 
 
 def _texts(store: Store, number: int) -> list[str]:

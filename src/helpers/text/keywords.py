@@ -6,28 +6,33 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import Stemmer
 
-from helpers.arrays import firsts
+from helpers.arrays import compact, firsts
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
-from helpers.text.tokens import HAN, MENTION, Tokens, per_form
+from helpers.text.tokens import HAN, MENTION, Tokens, code_labels, per_form
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
 @per_form
-def keyword_stems(tokens: Tokens) -> list[str | None]:
-    """The keyword that each form stands for, or None. The stemmer is English and leaves other scripts alone.
+def keyword_codes(tokens: Tokens) -> tuple[np.ndarray, pa.Array]:
+    """The keyword that each form stands for, as `code_labels`. The stemmer is English and leaves other scripts alone.
 
     >>> from helpers.text.tokens import tokenize
-    >>> keyword_stems(tokenize(["The #Floods, @ana"]))
-    [None, 'flood', None, None]
+    >>> tokens = tokenize(["The #Floods, @ana"])
+    >>> codes, stems = keyword_codes(tokens)
+    >>> codes[tokens.ids].tolist(), stems.tolist()
+    ([-1, 0, -1, -1], ['flood'])
     """
-    stem = Stemmer.Stemmer("english", 0).stemWord
-    return [
-        stem(word) if meant else None for word, meant in zip(tokens.words, _meaningful(tokens).tolist(), strict=True)
-    ]
+    meant, (word, words) = _meaningful(tokens), tokens.spellings
+    used, word = compact(word[meant], len(words))
+    stem, stems = code_labels(Stemmer.Stemmer("english", 0).stemWords(words.take(used).to_pylist()))
+    codes = np.full(len(meant), -1, np.int32)
+    codes[meant] = stem[word]
+    return codes, stems
 
 
 def has_keywords(tokens: Tokens) -> np.ndarray:
@@ -44,12 +49,10 @@ def _meaningful(tokens: Tokens) -> np.ndarray:
 
 def keyword_matrix(tokens: Tokens) -> tuple[csr_array, pd.DataFrame]:
     """Binary posts x keywords matrix, and each keyword's `name` (its stem) and `label` (its commonest spelling)."""
-    matrix, names = tokens.matrix(stems := keyword_stems(tokens))
-    meant = np.flatnonzero(_meaningful(tokens))
-    column = pd.Index(names, "str").get_indexer(pd.array(stems, dtype="str")[meant])
-    word, words = pd.factorize(pd.array(tokens.words, dtype="str")[meant], sort=True)
-    uses = np.bincount(word, np.bincount(tokens.ids, minlength=len(stems))[meant])[word]
+    (columns, names), (word, words) = keyword_codes(tokens), tokens.spellings
+    meant = np.flatnonzero(columns >= 0)
+    column, word = columns[meant], word[meant]
+    uses = np.bincount(word, np.bincount(tokens.ids, minlength=len(columns))[meant])[word]
     order = np.lexsort((word, -uses))
-    return matrix, pd.DataFrame(
-        {"name": pd.array(names, dtype="str"), "label": words[word[order[firsts(column[order])]]]}
-    )
+    labels = words.take(word[order[firsts(column[order])]])
+    return tokens.matrix(columns, len(names)), pa.table({"name": names, "label": labels}).to_pandas()

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.arrays import offsets
+from helpers.arrays import offsets, ranges
 from helpers.errors import InputError
 from helpers.parallel import map_blocks, row_blocks
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
@@ -104,9 +104,9 @@ def plain_names(names: Sequence[str]) -> pd.api.extensions.ExtensionArray:
 def _spell(tokens: Tokens, starts: np.ndarray, lengths: np.ndarray) -> pd.api.extensions.ExtensionArray:
     """The words of each span of tokens, without its breaks."""
     span = np.repeat(np.arange(len(starts)), lengths)
-    ids = tokens.ids[np.arange(len(span)) + (starts - offsets(lengths)[:-1])[span]]
+    ids = tokens.ids[ranges(starts, lengths)[1]]
     span, ids = span[tokens.kinds[ids] != BREAK], ids[tokens.kinds[ids] != BREAK]
-    words = pa.array(tokens.words, pa.string()).take(ids)
+    words = tokens.words.take(ids)
     words = pc.if_else(tokens.kinds[ids] == MENTION, pc.binary_replace_slice(words, 0, 0, "@"), words)
     spans = pa.LargeListArray.from_arrays(offsets(np.bincount(span, minlength=len(starts))), words)
     return pd.array(pc.binary_join(spans, " "), dtype="str")
@@ -121,7 +121,7 @@ def _form_types(tokens: Tokens) -> np.ndarray:
         import rjieba
 
         for index in chinese:
-            types[index] = _JIEBA_TYPES.get(rjieba.tag(tokens.forms[index])[0][1], "")
+            types[index] = _JIEBA_TYPES.get(rjieba.tag(tokens.forms[index].as_py())[0][1], "")
     return types
 
 

@@ -58,9 +58,9 @@ def hashtag_peaks(corpus: Corpus, *, bin_hours: float, tau: float, bare: bool) -
 
 def _tagged(corpus: Corpus, bare: bool) -> csc_array:
     """Posts x the hashtags that two or more posts have."""
-    forms = list(zip(corpus.tokens.words, (corpus.tokens.kinds == HASHTAG).tolist(), strict=True))
-    used = {word for word, tag in forms if tag}
-    tags = corpus.tokens.matrix([word if tag or (bare and word in used) else None for word, tag in forms])[0].tocsc()
+    (word, words), tagged = corpus.tokens.spellings, corpus.tokens.kinds == HASHTAG
+    counted = np.isin(word, word[tagged]) if bare else tagged
+    tags = corpus.tokens.matrix(np.where(counted, word, -1), len(words)).tocsc()
     return tags[:, np.diff(tags.indptr) >= 2]
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from helpers.arrays import adjacency, places_in_group
-from helpers.text.tokens import BREAK, tokenize
+from helpers.text.tokens import BREAK, code_labels, tokenize
 from helpers.text.vectors import unit_rows, word_vectors
 
 LENGTH = 24  # words read of each text
@@ -29,8 +28,8 @@ class Words(nn.Module):
         breaks = tokens.kinds[tokens.ids] == BREAK
         places = places_in_group(tokens.posts, -breaks.astype(int))
         kept = ~breaks & (places < LENGTH)
-        codes, words = pd.factorize(np.array(tokens.words, object)[tokens.ids[kept]], sort=True)
-        self.vocabulary = ["", *words]
+        codes, words = code_labels(tokens.words.take(tokens.ids[kept]))
+        self.vocabulary = ["", *words.tolist()]
         for name, values in {"ids": codes + 1, "clauses": np.cumsum(breaks)[kept]}.items():
             table = np.zeros((len(texts), LENGTH), np.int64)
             table[tokens.posts[kept], places[kept]] = values

@@ -10,9 +10,10 @@ from scipy.spatial.distance import squareform
 
 from helpers.arrays import adjacency
 from helpers.baselines.topics.base import Topics, Window
-from helpers.heartbeat.bags import CAPITALISED, Bags, matches
+from helpers.heartbeat.bags import CAPITALISED, Bags
 from helpers.heartbeat.graph import TOPIC_WORDS
 from helpers.heartbeat.pulse import best
+from helpers.text.tokens import like
 
 _BOOST, _CUT = 1.5, 0.5
 
@@ -60,5 +61,5 @@ def _grams(bags: Bags, lengths: Sequence[int]) -> Iterator[tuple[int, tuple[int,
 
 
 def _names(bags: Bags) -> set[int]:
-    capital = matches([bags.tokens.forms[form] for form in bags.tokens.ids[bags.places].tolist()], CAPITALISED)
+    capital = like(bags.tokens.forms.take(bags.tokens.ids[bags.places]), CAPITALISED)
     return set(np.flatnonzero(np.bincount(bags.ids, capital - 0.5) > 0).tolist())
