@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
+from operator import call
 from typing import Any, TypeVar
 
 from helpers.errors import InputError
@@ -51,7 +52,10 @@ def map_blocks(
 
 def together(*tasks: Callable[[], Any], threads: bool = True) -> list[Any]:
     """The results of a few short tasks that release the GIL, run at once unless `threads` is off."""
-    return list((_on_threads if threads else _in_turn)(lambda _, task: task(), None, tasks))
+    if not threads:
+        return [task() for task in tasks]
+    with ThreadPoolExecutor(thread_count()) as pool:
+        return list(pool.map(call, tasks))
 
 
 def _in_turn(function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block]) -> Iterator[Result]:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from helpers.arrays import places_in_group
-from helpers.parallel import map_blocks, row_blocks
+from helpers.parallel import map_blocks, row_blocks, together
 from helpers.similarity.kies import Kies
 from helpers.similarity.tiles import LANES, Chains, chains_of, empty_table, scan, spread, tile_pairs
 
@@ -64,8 +65,9 @@ def similar_pairs(
     """
     order = np.argsort(-measure.weights, kind="stable")
     paths, weights = [measure.paths[index] for index in order], measure.weights[order].astype(np.float32)
-    counted = map_blocks(lambda _, path: path.loops, None, paths, "Paths", threads=len(measure) > 2000, cluster=False)
-    loops = np.column_stack(list(counted))
+    longest_first = sorted(paths, key=lambda path: -len(path.middle))  # so that the threads finish together
+    together(*(partial(attrgetter("loops"), path) for path in longest_first), threads=len(measure) > 2000)
+    loops = np.column_stack([path.loops for path in paths])
     job = _Job(
         chains_of(paths),
         loops,

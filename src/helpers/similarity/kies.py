@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from operator import matmul
 
 import numpy as np
@@ -35,15 +35,18 @@ class Path:
         half = len(self.middle) // 2
         counts = np.empty(len(left), np.float32)
         for block in row_blocks(len(left), 8192):
-            near, far = (reduce(matmul, self.middle[:half], self.ends[rows[block]]) for rows in (left, right))
+            near = reduce(matmul, self.middle[:half], self.ends[left[block]])
+            far = near if right is left else reduce(matmul, self.middle[:half], self.ends[right[block]])
             counts[block] = (near @ self.middle[half] if len(self.middle) % 2 else near).multiply(far).sum(axis=1)
         return counts
 
-    @cached_property
+    @property
     def loops(self) -> np.ndarray:
         """Cou_P(e, e) of every instance."""
-        everyone = np.arange(self.ends.shape[0])
-        return self.counts(everyone, everyone)
+        if "loops" not in vars(self):  # Python 3.11's `cached_property` would let only one thread at a time count
+            everyone = np.arange(self.ends.shape[0])
+            vars(self)["loops"] = self.counts(everyone, everyone)
+        return vars(self)["loops"]
 
     def term(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The path's fraction in Eq. 1, with 0/0 as 0. It is capped at 1, which a path like KK can pass."""
