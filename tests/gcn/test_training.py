@@ -54,7 +54,6 @@ def test_the_best_development_epoch_is_kept():
     assert model.weights()["K"] == history["K"][1] != history["K"][3]
 
 
-@pytest.mark.skipif(torch.cuda.is_available(), reason="sums on a GPU come in any order")
 def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
     file = tmp_path / "run.safetensors"
     whole, expected = run(SHORT, scores=[0.1, 0.9, 0.2, 0.3])

@@ -47,15 +47,18 @@ class _Record:
 
 @contextmanager
 def repeatable(seed: int) -> Iterator[None]:
-    """Seed torch within the block only, and keep it to one thread: more would change the order of its sums."""
-    threads = torch.get_num_threads()
+    """Seed torch within the block only, and fix the order of its sums: one thread, and a GPU's ordered kernels."""
+    threads, ordered = torch.get_num_threads(), torch.get_deterministic_debug_mode()
     torch.set_num_threads(1)
+    if torch.cuda.is_available():
+        torch.set_deterministic_debug_mode("warn")
     try:
         with torch.random.fork_rng():
             torch.manual_seed(seed)
             yield
     finally:
         torch.set_num_threads(threads)
+        torch.set_deterministic_debug_mode(ordered)
 
 
 def optimiser_for(model: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
@@ -94,7 +97,7 @@ def train(
 
     `evaluate` is called every few epochs and gives a row of the history. The model is left as it was when that
     row's "development" was highest. If the file `checkpoint` exists, training goes on from it, and ends exactly as
-    an unbroken run on the CPU would.
+    an unbroken run would.
     """
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     optimiser = optimiser_for(model, schedule)
