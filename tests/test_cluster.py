@@ -33,7 +33,7 @@ def sent(monkeypatch):
         return send(client, function, shared, blocks)
 
     monkeypatch.setattr(cluster, "_on_workers", recorded)
-    monkeypatch.setattr("helpers.text.tokens._BLOCK", 500)
+    monkeypatch.setattr("helpers.text.tokenizer._BLOCK", 10)
     for module in ("similarity.candidates", "events.merging"):
         monkeypatch.setattr(
             f"helpers.{module}.row_blocks", lambda rows, _: [slice(0, rows // 2), slice(rows // 2, rows)]

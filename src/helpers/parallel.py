@@ -51,7 +51,7 @@ def map_blocks(
 
 
 def together(*tasks: Callable[[], Any], threads: bool = True) -> list[Any]:
-    """The results of a few short tasks that release the GIL, run at once unless `threads` is off."""
+    """The results of a few tasks that mostly release the GIL, run at once unless `threads` is off."""
     if not threads:
         return [task() for task in tasks]
     with ThreadPoolExecutor(thread_count()) as pool:

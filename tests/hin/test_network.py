@@ -12,7 +12,7 @@ from helpers.hin.social import communities, user_relation
 from helpers.hin.topics import TOP_WORDS, fit_topics
 from helpers.posts import read_posts
 from helpers.text.keywords import keyword_matrix
-from helpers.text.tokens import tokenize
+from helpers.text.tokenizer import tokenize
 
 
 def table(columns, *rows):

@@ -13,7 +13,7 @@ from helpers.arrays import renumber
 from helpers.datasets import simulate
 from helpers.events.model import Level, Model, shipped_model
 from helpers.events.scores import cluster_scores
-from helpers.stream import intake, provisional, retrieval
+from helpers.stream import backlog, intake, provisional, retrieval
 from helpers.stream.store import reading
 
 METHODS = ["default", "paper"]
@@ -41,10 +41,19 @@ def test_a_stream_finds_what_the_batch_finds(method, posts, tmp_path):
 
 
 def test_with_nothing_capped_streamed_h_dbscan_is_the_batch_exactly(posts, tmp_path, monkeypatch):
-    monkeypatch.setattr(retrieval, "PER_POST", 1000)
+    monkeypatch.setitem(retrieval.PER_POST, "paper", 1000)
     batch = EventDetector(model=WORDS_ALONE).fit_predict(posts)
     stream = StreamDetector(store=tmp_path, model=WORDS_ALONE).fit(posts).posts()["event"].to_numpy(int)
     assert 1 < len(set(batch)) < 400 and (renumber(batch) == renumber(stream)).all()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_backlog_gives_what_one_slice_at_a_time_gives(method, posts, exported, tmp_path, monkeypatch):
+    monkeypatch.setattr(backlog, "MOST_SLICES", 4)
+    monkeypatch.setattr(backlog, "EARLIER", 55)  # so that some slices retrieve a post that was not read along
+    StreamDetector(store=tmp_path / "together", method=method).fit(posts)
+    StreamDetector(store=tmp_path / "singly", method=method, each=lambda _: None).fit(posts)
+    assert exported(tmp_path / "together") == exported(tmp_path / "singly")
 
 
 def test_scoring_every_pair_agrees_with_proposing_candidates(posts, unbroken, tmp_path, monkeypatch):

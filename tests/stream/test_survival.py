@@ -15,6 +15,8 @@ from helpers.cli import main
 from helpers.stream.store import FILE, Store, writing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+# So that a file of eight short slices takes many transactions, as a long one does.
+SLOWLY = "from helpers.stream import backlog, running; backlog.MOST_SLICES, running.SHARED = 4, 0"
 
 
 @posix
@@ -32,9 +34,9 @@ def traced(*arguments, **options):
     return db
 sqlite3.connect = traced"""  # noqa: E501
         assert start("stream", file, "--store", tmp_path, before=f"pass{suicide}").wait() == -signal.SIGKILL
-    for slices in (4, 6):
-        process = start("stream", file, "--store", tmp_path)
-        wait_for(tmp_path, "SELECT count(*) FROM slices", slices)
+    for slices in (2, 5):
+        process = start("stream", file, "--store", tmp_path, before=SLOWLY)
+        wait_for(tmp_path, "SELECT count(keywords) FROM slices", slices)
         process.kill()
         process.wait()
     for _ in range(2):  # the second time there is nothing left to do
@@ -46,6 +48,7 @@ sqlite3.connect = traced"""  # noqa: E501
 def test_a_failure_at_any_write_loses_nothing(method, posts, exported, tmp_path, monkeypatch):
     StreamDetector(store=tmp_path / "unbroken", method=method).fit(posts[:90])
     left = [0]
+    monkeypatch.setattr("helpers.stream.running.SHARED", 0)
 
     def failing(write):
         def wrapped(*arguments):
@@ -70,12 +73,12 @@ def test_a_failure_at_any_write_loses_nothing(method, posts, exported, tmp_path,
 
 @posix
 def test_a_full_disk_stops_the_stream_with_one_line_and_it_goes_on_later(file, unbroken, exported, start, tmp_path):
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (900_000, 900_000))"
+    limit = f"{SLOWLY}; import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (900_000, 900_000))"
     process = start("stream", file, "--store", tmp_path, before=limit)
     errors = process.communicate()[1].decode()
     assert process.returncode == 1 and "Traceback" not in errors
     assert "what was stored is safe" in errors.splitlines()[-1]
-    assert 0 < len(StreamDetector(store=tmp_path).posts()) < 480
+    assert 0 < StreamDetector(store=tmp_path).posts()["event"].count() < 480
     StreamDetector(store=tmp_path).fit(file)
     assert exported(tmp_path) == exported(unbroken.store)
 

@@ -9,7 +9,7 @@ from helpers.text.copies import copy_groups, is_retweet
 from helpers.text.keywords import has_keywords, keyword_matrix
 from helpers.text.movers import movers_distance
 from helpers.text.names import find_names, find_names_with_spacy
-from helpers.text.tokens import _TOKEN, tokenize
+from helpers.text.tokenizer import _TOKEN, tokenize
 from helpers.text.vectors import unit_rows, word_vectors
 
 
@@ -54,6 +54,15 @@ def test_a_posts_tokens_do_not_depend_on_the_other_posts(texts):
     assert spelt(together) == [spelt(tokenize([text]))[0] for text in texts + texts[:1]]
     assert has_keywords(together).tolist() == (keyword_matrix(together)[0].sum(axis=1) > 0).tolist()
     assert set(find_names(together)["post"]) <= set(range(len(together)))
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.text("aAb#@ é.", max_size=12), min_size=1, max_size=5), st.text(max_size=30))
+def test_trimmed_tokens_have_the_keywords_of_their_texts_alone(texts, other):
+    trimmed, alone = tokenize([other, *texts]).take(np.arange(len(texts)) + 1).trimmed(), tokenize(texts)
+    assert spelt(trimmed) == spelt(alone) and sorted(trimmed.words.tolist()) == sorted(alone.words.tolist())
+    (found, words), (expected, expected_words) = keyword_matrix(trimmed), keyword_matrix(alone)
+    assert words.equals(expected_words) and np.array_equal(found.toarray(), expected.toarray())
 
 
 def test_keywords_are_stems_shown_in_their_commonest_spelling():

@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 from helpers.errors import InputError
 from helpers.hin.build import unix_seconds
 from helpers.text.keywords import keyword_matrix
-from helpers.text.tokens import Tokens, tokenize
+from helpers.text.tokenizer import tokenize
+from helpers.text.tokens import Tokens
 
 T = TypeVar("T")
 _BLOCK = 512

@@ -15,7 +15,7 @@ from helpers.hin.topics import Topics
 from helpers.text.copies import copy_groups, is_retweet
 from helpers.text.keywords import has_keywords
 from helpers.text.soliciting import is_soliciting
-from helpers.text.tokens import tokenize
+from helpers.text.tokenizer import tokenize
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from helpers.events.grouping import find_events, find_stories
 from helpers.events.labelled import Labelled
 from helpers.events.model import Level, Model
 from helpers.events.scores import cluster_scores
+from helpers.parallel import together
 from helpers.progress import progress
 
 FOLDS = 5
@@ -50,9 +52,10 @@ def tune(samples: Sequence[Labelled], start: Model) -> Model:
 class _Search:
     def __init__(self, samples: Sequence[Labelled], column: str, group: Grouper) -> None:
         self.samples, self.column, self.group = samples, column, group
-        self.folds = [_folds(sample.posts[column]) for sample in samples]
+        self.truths = [sample.posts[column].astype("category") for sample in samples]
+        self.folds = list(map(_folds, self.truths))
         self.paths = [path for path in OPTIONAL_PATHS if any(s.instances.network.has(path) for s in samples)]
-        self.known: dict[str, tuple[float, np.ndarray]] = {}
+        self.known: dict[str, tuple[float, list[np.ndarray]]] = {}
 
     def best(self, start: Level, other: Level) -> Level:
         level = self._better(start, [start, replace(other, bursts=False)])
@@ -72,8 +75,8 @@ class _Search:
             yield [_with_share(level, path, 0.2)]
 
     def _better(self, level: Level, rivals: list[Level]) -> Level:
-        rival = max(map(self._climb, rivals), key=self._smoothed)
-        (_, before), (_, after) = self._scores(level), self._scores(rival)
+        rival = max(together(*(partial(self._climb, rival) for rival in rivals)), key=self._smoothed)
+        before, after = self._by_fold(level), self._by_fold(rival)
         steady = np.mean(after - before) > ERRORS * np.std(after - before, ddof=1) / np.sqrt(len(before))
         return rival if steady and self._smoothed(rival) > self._smoothed(level) + LEAST_GAIN else level
 
@@ -85,18 +88,21 @@ class _Search:
 
     def _smoothed(self, level: Level) -> float:
         """A score that one lucky merge does not decide."""
-        return float(np.mean([self._scores(near)[0] for near in _around(level)]))
+        return float(np.mean([self._outcome(near)[0] for near in _around(level)]))
 
-    def _scores(self, level: Level) -> tuple[float, np.ndarray]:
-        """The aim over whole samples, and in each fold."""
+    def _by_fold(self, level: Level) -> np.ndarray:
+        cases = zip(self.truths, self.folds, self._outcome(level)[1], strict=True)
+        return np.array(
+            [_aim(truth[folds == n], found[folds == n]) for truth, folds, found in cases for n in range(FOLDS)]
+        )
+
+    def _outcome(self, level: Level) -> tuple[float, list[np.ndarray]]:
+        """The aim over whole samples, and the labels of each one's posts."""
         key = repr(replace(level, threshold=round(level.threshold, 9)))
         if key not in self.known:
-            whole, parts = [], []
-            for sample, folds, labels in zip(self.samples, self.folds, self.group(level), strict=True):
-                truth, found = sample.posts[self.column], sample.instances.spread(labels)
-                whole.append(_aim(truth, found))
-                parts += [_aim(truth[folds == fold], found[folds == fold]) for fold in range(FOLDS)]
-            self.known[key] = float(np.mean(whole)), np.array(parts)
+            grouped = zip(self.samples, self.group(level), strict=True)
+            found = [sample.instances.spread(labels) for sample, labels in grouped]
+            self.known[key] = float(np.mean(list(map(_aim, self.truths, found)))), found
         return self.known[key]
 
 

@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from helpers.arrays import compact, firsts, gather_rows, offsets
 from helpers.text.copies import copy_groups
 from helpers.text.stopwords import STOP_WORDS
-from helpers.text.tokens import Tokens, code_labels, like, tokenize_distinct
+from helpers.text.tokenizer import tokenize_distinct
+from helpers.text.tokens import Coded, Tokens
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -75,8 +76,8 @@ def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
     """
     numbers, tokens = tokenize_distinct(texts)
     originals = firsts(copy_groups(tokens))
-    kept = like(tokens.words, rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}") & ~tokens.words_in(STOP_WORDS)
-    codes, words = code_labels(pc.if_else(kept, tokens.words, None))
+    kept = tokens.words_like(rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}") & ~tokens.words_in(STOP_WORDS)
+    codes, words = Coded.of(pc.if_else(kept, tokens.words, None))
     bags = bag(tokens.take(originals), codes, np.asarray(words))
     lengths = np.zeros(len(numbers), np.int64)
     lengths[firsts(numbers)[originals]] = np.diff(bags.indptr)

@@ -70,8 +70,8 @@ class HeartbeatGraph:
         if len(self.before.edges):
             at = np.searchsorted(self.before.edges, edges).clip(max=len(self.before.edges) - 1)
             growth = np.maximum(growth - self.before.posts[at] * (self.before.edges[at] == edges), 0)
-        positive = sum(np.bincount(end, growth, len(names))[self.ids] for end in np.divmod(edges, len(names)))
-        return positive / np.float64(max(len(self.ids), 1))
+        one, other = (np.bincount(end, growth, len(names))[self.ids] for end in np.divmod(edges, len(names)))
+        return (one + other) / max(len(self.ids), 1)
 
     @cached_property
     def change(self) -> csr_array:

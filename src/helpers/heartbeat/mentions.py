@@ -10,7 +10,8 @@ from helpers.arrays import firsts, owners
 from helpers.heartbeat.bags import CAPITALISED, EAST_ASIAN_WORD, Bags, bag
 from helpers.text.copies import is_retweet
 from helpers.text.keywords import keyword_codes
-from helpers.text.tokens import HASHTAG, like, tokenize_distinct
+from helpers.text.tokenizer import tokenize_distinct
+from helpers.text.tokens import HASHTAG, Tokens
 
 _OPENING = 6  # keywords by which copies are known: a retweet may be cut off, and spam varies its tail
 # Words that rise with any news and tell none of it. They go by spelling: "finally" and "final" share a stem.
@@ -43,7 +44,11 @@ class Mentions:
 
 
 def read_mentions(texts: pd.Series | Sequence[str]) -> Mentions:
-    numbers, tokens = tokenize_distinct(texts)
+    return mentions_in(*tokenize_distinct(texts))
+
+
+def mentions_in(numbers: np.ndarray, tokens: Tokens) -> Mentions:
+    """The mentions of posts, given the number of each one's text and the tokens of those texts."""
     stem, stems = keyword_codes(tokens)
     # Words are numbered in the order of their keys, which is the order in which a `Memory` is quickest to search.
     names = np.asarray(stems)
@@ -57,7 +62,7 @@ def read_mentions(texts: pd.Series | Sequence[str]) -> Mentions:
     forename = np.zeros(len(forms), bool)
     forename[:-1] = capital[:-1] & capital[1:] & (np.diff(bags.places) == 1) & (np.diff(rows) == 0)
     spelling, spellings = tokens.spellings
-    slight = ~like(tokens.words, rf"^\PN..|{EAST_ASIAN_WORD}") | tokens.words_in(_CHATTER.split())
+    slight = ~tokens.words_like(rf"^\PN..|{EAST_ASIAN_WORD}") | tokens.words_in(frozenset(_CHATTER.split()))
     return Mentions(
         bags=bags,
         texts=numbers,

@@ -18,7 +18,8 @@ from helpers.hin.social import handles, mention_ties, user_relation
 from helpers.hin.topics import Topics, fit_topics
 from helpers.text.keywords import keyword_codes, keyword_matrix
 from helpers.text.names import find_names, find_names_with_spacy
-from helpers.text.tokens import Tokens, tokenize
+from helpers.text.tokenizer import tokenize
+from helpers.text.tokens import Tokens
 
 SLOT_SECONDS = 1800
 

@@ -12,7 +12,7 @@ from helpers.parallel import map_blocks
 from helpers.text.keywords import keyword_matrix
 from helpers.text.movers import movers_distances
 from helpers.text.names import plain_names
-from helpers.text.tokens import tokenize
+from helpers.text.tokenizer import tokenize
 from helpers.text.vectors import unit_rows, word_vectors
 
 MOST_CANDIDATES = 5

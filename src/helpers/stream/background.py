@@ -12,7 +12,7 @@ from helpers.similarity.weighted import Background, Profiles, half_path
 from helpers.stream.retrieval import remember
 from helpers.stream.store import Store
 from helpers.text.keywords import keyword_matrix
-from helpers.text.tokens import tokenize
+from helpers.text.tokenizer import tokenize
 
 REFIT = 50_000  # instances after which the topics are fitted anew, at the latest
 

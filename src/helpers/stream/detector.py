@@ -20,7 +20,6 @@ from helpers.posts.load import Sources
 from helpers.spans import Span
 from helpers.stream.export import Snapshot, labelled_posts, snapshot
 from helpers.stream.groups import current_id
-from helpers.stream.intake import close_slice
 from helpers.stream.kafka import Kafka
 from helpers.stream.live import follow
 from helpers.stream.opensearch import Indexes, indexing
@@ -82,8 +81,8 @@ class StreamDetector(Estimator):
 
     def flush(self) -> Self:
         """Close the open slice and cluster it."""
-        with self._running(replayable=False) as stream, stream.step():
-            close_slice(stream.store)
+        with self._running(replayable=False) as stream:
+            stream.flush()
         return self
 
     def follow(self, source: str | IO[Any] = "-", *, to_end: bool = False, **options: Any) -> Self:

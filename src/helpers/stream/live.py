@@ -63,8 +63,7 @@ def follow(stream: Stream, source: Source, options: Mapping[str, Any]) -> None:
                 close_slice(store)
         if stop.is_set():
             raise KeyboardInterrupt
-    close_slice(store)
-    stream.catch_up()
+    stream.flush()
     if told and not store.value("SELECT 1 FROM posts LIMIT 1"):
         line, cause = store.rows("SELECT line, cause FROM skipped ORDER BY rowid DESC LIMIT 1")[0]
         raise InputError(f"{source.name}: held no post (line {line}: {cause}); send one JSON object a line")

@@ -8,30 +8,31 @@ import pandas as pd
 from helpers.heartbeat.bags import paper_bags
 from helpers.heartbeat.clock import Clock
 from helpers.heartbeat.graph import heartbeat_graph
-from helpers.heartbeat.mentions import read_mentions
+from helpers.heartbeat.mentions import mentions_in
 from helpers.heartbeat.pulse import NO_RANKING
 from helpers.heartbeat.surprise import Beat, Tracker
 from helpers.heartbeat.wdhg import classify
-from helpers.stream.settings import Setup
+from helpers.stream.backlog import Backlog
 from helpers.stream.store import Store
 
 TOP = 20
 GRAPHS = 5  # in the window of Saeed et al.'s Eq. 11, which here ends at the slice, so as not to look ahead
 
 
-def beat_slice(store: Store, number: int, setup: Setup) -> None:
-    """Score a slice against those before it. To be called within a transaction."""
-    beat = _paper_beat(store, number, setup.slice) if setup.model.method == "paper" else _default_beat(store, number)
+def stored_tracker(store: Store) -> Tracker:
+    return Tracker.from_bytes(state) if (state := store.get("tracker")) else Tracker()
+
+
+def beat_slice(store: Store, number: int, seconds: float, tracker: Tracker | None, backlog: Backlog) -> None:
+    """Score a slice against those before it: by the paper's method, unless there is a `tracker` to advance."""
+    if tracker:
+        numbers, texts = pd.factorize(np.array(_texts(store, number), object))
+        beat = tracker.advance(mentions_in(numbers, backlog.tokens(texts.tolist())), top=TOP)
+    else:
+        beat = _paper_beat(store, number, seconds)
     keywords = json.dumps(list(zip(beat.ranking.words.tolist(), beat.ranking.scores.tolist(), strict=True)))
     sql = "UPDATE slices SET heartbeat = ?, threshold = ?, flagged = ?, keywords = ? WHERE slice = ?"
     store.db.execute(sql, (float(beat.heartbeat), float(beat.threshold), bool(beat.flagged), keywords, number))
-
-
-def _default_beat(store: Store, number: int) -> Beat:
-    tracker = Tracker.from_bytes(state) if (state := store.get("tracker")) else Tracker()
-    beat = tracker.advance(read_mentions(_texts(store, number)), top=TOP)
-    store.put("tracker", tracker.to_bytes())
-    return beat
 
 
 def _paper_beat(store: Store, number: int, seconds: float) -> Beat:

@@ -1,8 +1,9 @@
-"""Files and DataFrames, replayed in order of time. A cursor moves with each slice, so nothing is counted twice."""
+"""Files and DataFrames, replayed in order of time. A cursor moves as they are stored, so nothing is counted twice."""
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from helpers.errors import InputError
 from helpers.hin.build import unix_seconds
 from helpers.posts import Reading
 from helpers.progress import progress
-from helpers.stream.intake import MOST_POSTS, as_rows, close_slice, last_slice, receive, skip
-from helpers.stream.running import Stream
+from helpers.stream import backlog
+from helpers.stream.intake import MOST_POSTS, as_rows, close_slice, closed_slices, last_slice, receive, skip
+from helpers.stream.running import SliceReport, Stream
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +36,7 @@ def replay(stream: Stream, reading: Reading, load: Callable[[list[str]], Reading
     else:
         _replay(stream, reading, close)
     if close:
-        with stream.step():
-            close_slice(store)
+        stream.flush()
 
 
 def _replay(stream: Stream, reading: Reading, close: bool) -> None:
@@ -54,22 +55,44 @@ def _replay(stream: Stream, reading: Reading, close: bool) -> None:
     cuts = [cut for first, stop in pairwise(edges) for cut in range(first, stop, MOST_POSTS) if cut >= position]
     repeats = np.bincount(reading.positions[reading.positions >= 0], minlength=len(posts)) - 1
     chunks = list(pairwise([*cuts, len(posts)]))
-    stream.quiet = len(chunks) > LINES
-    for first, stop in progress(chunks, "Slices") if stream.quiet else chunks:
-        with stream.step():
-            if not first:
-                skip(store, reading.skipped)
-            receive(store, as_rows(posts.iloc[first:stop]), seconds, source)
+
+    def store_batch(batch: list[tuple[int, int]]) -> None:
+        (start, _), (_, stop) = batch[0], batch[-1]
+        if not start:
+            skip(store, reading.skipped)
+        rows = as_rows(posts.iloc[start:stop])
+        for first, last in batch:
+            receive(store, rows[first - start : last - start], seconds, source)
             sql = "UPDATE slices SET repeated = repeated + ? WHERE slice = ?"
-            store.db.execute(sql, (int(repeats[first:stop].sum()), last_slice(store)))
-            store.put(key, (stop, content))
-            if stop == len(posts):
-                for path, digest in reading.files.items():
-                    store.put(f"file {digest}", str(Path(path).resolve()))
-            if starts[stop] > store.get("clock")[0] if stop < len(posts) else close:
-                close_slice(store)
-        stream.catch_up()
+            store.db.execute(sql, (int(repeats[first:last].sum()), last_slice(store)))
+        store.put(key, (stop, content))
+        if stop == len(posts):
+            for path, digest in reading.files.items():
+                store.put(f"file {digest}", str(Path(path).resolve()))
+        if starts[stop] > store.get("clock")[0] if stop < len(posts) else close:
+            close_slice(store)
+
+    def reports() -> Iterator[SliceReport]:
+        for batch in [[chunk] for chunk in chunks] if stream.each else _batches(chunks):
+            yield from stream.step(partial(store_batch, batch))
+            while closed_slices(store):
+                yield from stream.step()
+
+    stream.quiet = len(chunks) > LINES
+    for _ in progress(reports(), "Slices", total=len(chunks)) if stream.quiet else reports():
+        pass
     stream.quiet = False
+
+
+def _batches(chunks: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+    """Runs of small slices, which are stored at once so that they form a backlog."""
+    batches: list[list[tuple[int, int]]] = []
+    for chunk in chunks:
+        if batches and len(batches[-1]) < backlog.MOST_SLICES and chunk[1] - batches[-1][0][0] <= backlog.MOST_POSTS:
+            batches[-1].append(chunk)
+        else:
+            batches.append([chunk])
+    return batches
 
 
 def _digest(posts: pd.DataFrame) -> str:

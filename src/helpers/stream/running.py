@@ -2,21 +2,24 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
 
-from helpers.stream.intake import closed_slices
-from helpers.stream.pulse import beat_slice
+from helpers.stream.backlog import Backlog
+from helpers.stream.intake import close_slice, closed_slices
+from helpers.stream.pulse import beat_slice, stored_tracker
 from helpers.stream.settings import Setup
 from helpers.stream.slices import cluster_slice
 from helpers.stream.stopwatch import Stopwatch
 from helpers.stream.store import Store
 
 log = logging.getLogger(__name__)
+
+SHARED = 0.5
 
 
 class SliceReport(NamedTuple):
@@ -50,28 +53,42 @@ class Stream:
     setup: Setup
     each: Callable[[SliceReport], None] | None = None
     quiet: bool = False  # while a progress bar stands in for the slices' lines
+    backlog: Backlog = field(default_factory=Backlog)
 
-    @contextmanager
-    def step(self) -> Iterator[None]:
-        """One transaction: what the block stores, and the clustering of the oldest closed slice."""
-        watch = Stopwatch()
+    def step(self, intake: Callable[[], None] = lambda: None) -> list[SliceReport]:
+        """One transaction: what `intake` stores, and the clustering of the oldest closed slice.
+
+        Short slices share one for up to SHARED seconds, unless `each` is to see the store after every slice.
+        """
+        watches, due = [Stopwatch()], monotonic() + (0 if self.each else SHARED)
         with self.store.transaction():
-            yield
-            if waiting := closed_slices(self.store):
-                cluster_slice(self.store, waiting[0], self.setup, watch)
-                beat_slice(self.store, waiting[0], self.setup)
-                watch.lap("heartbeat")
-        watch.lap("storing")
-        if waiting:
-            self._report(waiting[0], watch)
+            intake()
+            waiting = closed_slices(self.store)
+            tracker = stored_tracker(self.store) if waiting and self.setup.model.method != "paper" else None
+            for done, number in enumerate(waiting, 1):
+                self.backlog.read_ahead(self.store, range(number, waiting.stop))
+                cluster_slice(self.store, number, self.setup, self.backlog, watches[-1])
+                beat_slice(self.store, number, self.setup.slice, tracker, self.backlog)
+                watches[-1].lap("heartbeat")
+                if done == len(waiting) or monotonic() >= due:
+                    break
+                watches.append(Stopwatch())
+            if tracker:
+                self.store.put("tracker", tracker.to_bytes())
+        watches[-1].lap("storing")
+        return [self._report(number, watch) for number, watch in zip(waiting, watches, strict=False)]
 
     def catch_up(self) -> None:
         """Cluster every closed slice."""
         while closed_slices(self.store):
-            with self.step():
-                pass
+            self.step()
 
-    def _report(self, number: int, watch: Stopwatch) -> None:
+    def flush(self) -> None:
+        """Close the open slice too."""
+        close_slice(self.store)
+        self.catch_up()
+
+    def _report(self, number: int, watch: Stopwatch) -> SliceReport:
         sql = """SELECT start, posts, late, repeated, retrieved, new_events, merged_events, flagged, keywords
             FROM slices WHERE slice = ?"""
         ((start, posts, late, repeated, retrieved, new, merged, flagged, ranked),) = self.store.rows(sql, number)
@@ -84,3 +101,4 @@ class Stream:
             log.info("%s", report)
         if self.each:
             self.each(report)
+        return report

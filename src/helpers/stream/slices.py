@@ -1,28 +1,31 @@
 """One slice, from its waiting posts to stored events and stories (Peng et al., Fig. 5)."""
 
+from typing import Any
+
 import numpy as np
 
 from helpers.arrays import firsts
 from helpers.hin.build import build_network
 from helpers.stream.background import current_topics, profiles
+from helpers.stream.backlog import Backlog
 from helpers.stream.copies import fold, save
 from helpers.stream.groups import settle
 from helpers.stream.provisional import Labels, Provisional, cluster_default, cluster_paper
-from helpers.stream.retrieval import Past, as_posts, past_groups, related, remember, stored_posts
+from helpers.stream.retrieval import PER_POST, Past, as_posts, past_groups, related, remember, stored_posts
 from helpers.stream.settings import Setup
 from helpers.stream.stopwatch import Stopwatch
 from helpers.stream.store import Store
 from helpers.text.keywords import keyword_matrix
-from helpers.text.tokens import Tokens, tokenize
+from helpers.text.tokens import Tokens
 
 _NO_PAST = Past(*(np.zeros(0, np.int64),) * 6)
 
 
-def cluster_slice(store: Store, number: int, setup: Setup, watch: Stopwatch) -> None:
+def cluster_slice(store: Store, number: int, setup: Setup, backlog: Backlog, watch: Stopwatch) -> None:
     """Give each post of a slice its event and story. To be called within a transaction."""
     rows = store.rows("SELECT time, text, user, seq FROM posts WHERE slice = ? ORDER BY time, id", number)
     micros, texts, _, numbers = zip(*rows, strict=True)
-    times, tokens = np.array(micros) / 1e6, tokenize(texts)
+    times, tokens = np.array(micros) / 1e6, backlog.tokens(texts)
     folded = fold(store, tokens, times, setup.horizons[0])
     last_event = store.value("SELECT coalesce(max(id), 0) FROM events")
     watch.lap("intake")
@@ -31,7 +34,7 @@ def cluster_slice(store: Store, number: int, setup: Setup, watch: Stopwatch) -> 
     retrieved = 0
     if len(fresh := folded.heads[folded.worded]):
         posts = [rows[row][:3] for row in fresh.tolist()]
-        provisional, labels = _cluster(store, posts, tokens.take(fresh), folded.instance[fresh], setup, watch)
+        provisional, labels = _cluster(store, posts, tokens.take(fresh), folded.instance[fresh], setup, backlog, watch)
         watch.lap("evolution")
         events[folded.worded] = settle(store, "event", number, labels.events, times[fresh], provisional.events)
         stories[folded.worded] = settle(store, "story", number, labels.stories, times[fresh], provisional.stories)
@@ -51,14 +54,15 @@ def cluster_slice(store: Store, number: int, setup: Setup, watch: Stopwatch) -> 
 
 
 def _cluster(
-    store: Store, rows: list[tuple], tokens: Tokens, ids: np.ndarray, setup: Setup, watch: Stopwatch
+    store: Store, rows: list[tuple], tokens: Tokens, ids: np.ndarray, setup: Setup, backlog: Backlog, watch: Stopwatch
 ) -> tuple[Provisional, Labels]:
     """Retrieve what the new instances can reach, build the provisional HIN of both, and cluster it."""
     model, paper, horizons = setup.model, setup.model.method == "paper", setup.horizons
     times, seen = np.array([row[0] for row in rows]) / 1e6, store.get("instances", 0) + len(rows)
     store.put("instances", seen)
     keywords, words = keyword_matrix(tokens)
-    found = related(keywords, *remember(store, "K", words["name"].tolist(), keywords, ids), seen)
+    counted = remember(store, "K", words["name"].tolist(), keywords, ids)
+    found = related(keywords, *counted, seen, PER_POST[model.method])
     # The paper's evolution compares events, so it needs them from as far back as stories.
     events = past_groups(store, "event", found, times, max(horizons) if paper else horizons[0], keep=paper)
     stories = past_groups(store, "story", found, times, max(horizons))
@@ -72,9 +76,9 @@ def _cluster(
     posts, relations = as_posts(rows + earlier), model.relations
     topical = any("T" in name for name in relations)
     topics = current_topics(store, posts["text"][: len(rows)], seen, setup.seed) if topical else None
-    network = build_network(
-        posts, knowledge=setup.knowledge, relations=relations, entities=setup.entities, topics=topics, seed=setup.seed
-    )
+    options: dict[str, Any] = {"knowledge": setup.knowledge, "entities": setup.entities, "seed": setup.seed}
+    tokens = backlog.tokens([row[1] for row in rows + earlier])
+    network = build_network(posts, relations=relations, topics=topics, tokens=tokens, **options)
     provisional = Provisional(network, len(rows), retrieved, events, stories, event_story, watch)
     weighed = [] if paper else profiles(store, network, model, len(rows), seen)
     watch.lap("network")

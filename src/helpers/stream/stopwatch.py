@@ -6,17 +6,14 @@ PHASES = ("intake", "retrieval", "network", "detection", "evolution", "storing",
 
 
 class Stopwatch:
-    """CPU seconds by phase, and the wall time of all."""
+    """CPU seconds by phase, and the wall time up to the last lap."""
 
     def __init__(self) -> None:
         self.cpu = dict.fromkeys(PHASES, 0.0)
-        self._began, self._last = perf_counter(), process_time()
+        self.wall, self._began, self._last = 0.0, perf_counter(), process_time()
 
     def lap(self, phase: str) -> None:
         """The time since the last lap belongs to this phase."""
         last, self._last = self._last, process_time()
         self.cpu[phase] += self._last - last
-
-    @property
-    def wall(self) -> float:
-        return perf_counter() - self._began
+        self.wall = perf_counter() - self._began

@@ -16,7 +16,7 @@ def is_retweet(tokens: Tokens) -> np.ndarray:
     """Whether each post starts with `RT @name`."""
     found = np.diff(tokens.indptr) >= 2
     starts = tokens.indptr[:-1][found]
-    marks = tokens.words_in(["rt"])
+    marks = tokens.words_like("^rt$")
     found[found] = marks[tokens.ids[starts]] & (tokens.kinds[tokens.ids[starts + 1]] == MENTION)
     return found
 
@@ -43,7 +43,7 @@ def copy_keys(tokens: Tokens) -> CopyKeys:
     long = np.flatnonzero(lengths > _HEAD)
     heads, cut = np.zeros_like(keys), np.zeros(len(keys), bool)
     heads[long] = sums[starts[long] + _HEAD] - sums[starts[long]]
-    ellipsis = tokens.words_in(["..."])
+    ellipsis = tokens.words_like(r"^\.\.\.$")
     cut[long] = is_retweet(tokens)[long] & ellipsis[tokens.ids[tokens.indptr[long + 1] - 1]]
     return CopyKeys(keys.view(np.int64), heads.view(np.int64), cut)
 
@@ -62,7 +62,7 @@ def completed(keys: CopyKeys) -> np.ndarray:
 def copy_groups(tokens: Tokens) -> np.ndarray:
     """A number for each post, shared by the posts with the same words in the same order.
 
-    >>> from helpers.text.tokens import tokenize
+    >>> from helpers.text.tokenizer import tokenize
     >>> copy_groups(tokenize(["Dam breaks", "Breaks dam", "RT @ana: dam breaks! http://t.co/x"])).tolist()
     [0, 1, 0]
     """

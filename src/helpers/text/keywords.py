@@ -9,30 +9,30 @@ import pandas as pd
 import pyarrow as pa
 import Stemmer
 
-from helpers.arrays import compact, firsts
+from helpers.arrays import firsts
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
-from helpers.text.tokens import HAN, MENTION, Tokens, code_labels, per_form
+from helpers.text.tokenizer import HAN
+from helpers.text.tokens import MENTION, Coded, Tokens, per_form
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
 @per_form
-def keyword_codes(tokens: Tokens) -> tuple[np.ndarray, pa.Array]:
-    """The keyword that each form stands for, as `code_labels`. The stemmer is English and leaves other scripts alone.
+def keyword_codes(tokens: Tokens) -> Coded:
+    """The keyword that each form stands for. The stemmer is English and leaves other scripts alone.
 
-    >>> from helpers.text.tokens import tokenize
+    >>> from helpers.text.tokenizer import tokenize
     >>> tokens = tokenize(["The #Floods, @ana"])
     >>> codes, stems = keyword_codes(tokens)
     >>> codes[tokens.ids].tolist(), stems.tolist()
     ([-1, 0, -1, -1], ['flood'])
     """
-    meant, (word, words) = _meaningful(tokens), tokens.spellings
-    used, word = compact(word[meant], len(words))
-    stem, stems = code_labels(Stemmer.Stemmer("english", 0).stemWords(words.take(used).to_pylist()))
+    word, words = tokens.spellings.take(meant := _meaningful(tokens))
+    stem, stems = Coded.of(Stemmer.Stemmer("english", 0).stemWords(words.to_pylist()))
     codes = np.full(len(meant), -1, np.int32)
     codes[meant] = stem[word]
-    return codes, stems
+    return Coded(codes, stems)
 
 
 def has_keywords(tokens: Tokens) -> np.ndarray:

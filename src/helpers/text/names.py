@@ -13,7 +13,8 @@ from helpers.arrays import offsets, ranges
 from helpers.errors import InputError
 from helpers.parallel import map_blocks, row_blocks
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
-from helpers.text.tokens import BREAK, HAN, HASHTAG, MENTION, WORD, Tokens, tokenize
+from helpers.text.tokenizer import HAN, tokenize
+from helpers.text.tokens import BREAK, HASHTAG, MENTION, WORD, Tokens
 
 LONGEST = 5  # words in a name
 _JIEBA_TYPES = {"nr": "person", "nrt": "person", "nrfg": "person", "ns": "place", "nt": "organisation", "nz": "name"}

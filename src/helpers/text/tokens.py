@@ -1,63 +1,74 @@
 """Posts as sequences of ids into one vocabulary of forms, kept as people wrote them.
 
-Arrow splits the posts at white space. Only the distinct chunks that are not plain words then go through Python, and
-whatever comes later (case folding, stemming, vectors) is computed once a form.
+Whatever follows from a form (its kind, its lower case, its stem) is computed once for all its uses.
 """
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from string import ascii_letters, digits
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.arrays import adjacency, gather_rows, offsets, owners
-from helpers.parallel import map_blocks, row_blocks, thread_count
+from helpers.arrays import adjacency, compact, gather_rows, owners
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 WORD, HASHTAG, MENTION, BREAK = range(4)  # a break is a link, punctuation or an emoji
 
-_HAN = "\u3400-\u4dbf\u4e00-\u9fff"
-# `\w` leaves out the combining marks, without which Arabic, Hebrew, Indic and Thai words fall apart.
-_LETTER = "[\\w\u0300-\u036f\u05b0-\u05bd\u064b-\u0670\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
-# Python skips ahead to a pattern's first letter only if that is not case-blind.
-_LINK = re.compile(r"[HhWwPp](?i:(?<=h)ttps?:/|(?<=w)ww\.|(?<=p)ic\.twitter\.com/)[!-~]*")
-_TOKEN = re.compile(
-    rf"""\n
-    | (?:[A-Za-z]\.){{2,}}(?!\w)                 # U.S.
-    | \d+(?:[.,:-]\d+)+                          # 6.9, 2-1
-    | \#?{_LETTER}+(?:'{_LETTER}+)*
-    | (?<![A-Za-z0-9])@\w+(?:[.@-][a-z0-9]+)*    # also name@server.org and name.bsky.social
-    | (?<!\w)- | \.\.\. | [^\s-]                 # a hyphen within a word is no break
-    """,
-    re.VERBOSE,
-)
-_CHINESE = rf"@[\w-]{{0,30}}[{_HAN}][\w-]*|[{_HAN}]+"  # slow to compile, so that waits until it is needed
-HAN = f"[{_HAN}]"
-_SIGNS = '!?,.:;)"'  # after a word they never join it
-_BLOCK = 50_000  # chunks
-
 T = TypeVar("T")
 
 
-def per_form(function: Callable[[Tokens], T]) -> Callable[[Tokens], T]:
-    """Compute a fact about the forms once, for some tokens and for all that are taken from them."""
+class Coded(NamedTuple):
+    """Labels as their places among the sorted, distinct `names`, or -1 where they are missing.
+
+    >>> Coded.of(["b", None, "a", "b"]).codes.tolist()
+    [1, -1, 0, 1]
+    """
+
+    codes: np.ndarray
+    names: pa.Array
+
+    @classmethod
+    def of(cls, labels: pa.Array | Sequence[str | None]) -> Coded:
+        coded = pa.array(labels, pa.string()).dictionary_encode()
+        order = np.asarray(pc.sort_indices(coded.dictionary))
+        places = np.full(len(order) + 1, -1, np.int32)
+        places[order] = np.arange(len(order))
+        return cls(places[np.asarray(coded.indices.fill_null(-1))], coded.dictionary.take(order))
+
+    def take(self, chosen: np.ndarray) -> Coded:
+        """The chosen labels, with only the names that they use."""
+        codes = self.codes[chosen]
+        used, codes[codes >= 0] = compact(codes[codes >= 0], len(self.names))
+        return Coded(codes, self.names.take(used))
+
+
+def like(strings: pa.Array, pattern: str) -> np.ndarray:
+    """For each string, whether an RE2 pattern is found in it."""
+    return np.asarray(pc.match_substring_regex(strings, pattern))
+
+
+def per_form(function: Callable[..., T]) -> Callable[..., T]:
+    """Compute a fact about the forms once, for some tokens and for all that are taken from them.
+
+    The fact is an array with an item for each form, or `Coded`.
+    """
 
     @wraps(function)
-    def remembered(tokens: Tokens) -> T:
-        if function.__name__ not in tokens.facts:
-            tokens.facts[function.__name__] = function(tokens)
-        return tokens.facts[function.__name__]
+    def remembered(tokens: Tokens, *arguments: Hashable) -> T:
+        if (key := (function.__name__, *arguments)) not in tokens.facts:
+            if tokens.origin:
+                tokens.facts[key] = remembered(tokens.origin[0], *arguments).take(tokens.origin[1])  # type: ignore[attr-defined]
+            else:
+                tokens.facts[key] = function(tokens, *arguments)
+        return tokens.facts[key]
 
     return remembered
 
@@ -69,7 +80,8 @@ class Tokens:
     indptr: np.ndarray
     ids: np.ndarray
     forms: pa.Array
-    facts: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    facts: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
+    origin: tuple[Tokens, np.ndarray] | None = field(default=None, repr=False, compare=False)  # see `trimmed`
 
     def __len__(self) -> int:
         return len(self.indptr) - 1
@@ -99,9 +111,8 @@ class Tokens:
 
     @property
     @per_form
-    def spellings(self) -> tuple[np.ndarray, pa.Array]:
-        """The `code_labels` of the words."""
-        return code_labels(self.words)
+    def spellings(self) -> Coded:
+        return Coded.of(self.words)
 
     @property
     @per_form
@@ -109,21 +120,33 @@ class Tokens:
         """A number for each form that is the same for the same word, in any run."""
         return pd.util.hash_array(np.asarray(self.words), categorize=False)
 
+    @per_form
     def forms_like(self, pattern: str) -> np.ndarray:
         return like(self.forms, pattern)
 
-    def words_in(self, listed: Iterable[str]) -> np.ndarray:
+    @per_form
+    def words_like(self, pattern: str) -> np.ndarray:
+        return like(self.words, pattern)
+
+    @per_form
+    def words_in(self, listed: frozenset[str]) -> np.ndarray:
         """For each form, whether its word is listed."""
         return np.asarray(pc.is_in(self.words, pa.array(listed, pa.string())))
 
     def take(self, rows: np.ndarray) -> Tokens:
         """The chosen posts, over the same forms."""
         indptr, positions = gather_rows(self.indptr, rows)
-        return Tokens(indptr, self.ids[positions], self.forms, self.facts)
+        return Tokens(indptr, self.ids[positions], self.forms, self.facts, self.origin)
+
+    def trimmed(self) -> Tokens:
+        """The same posts over only the forms that they use. Facts about those still come from the old vocabulary."""
+        used, ids = compact(self.ids, len(self.forms))
+        return Tokens(self.indptr, ids, self.forms.take(used), origin=(self, used))
 
     def matrix(self, columns: np.ndarray, width: int) -> csr_array:
         """Binary matrix with a row for each post, given a column for each form (-1 leaves it out).
 
+        >>> from helpers.text.tokenizer import tokenize
         >>> tokens = tokenize(["Fire! #fire near", "FIRE"])
         >>> columns, words = tokens.spellings
         >>> words.tolist(), tokens.matrix(columns, len(words)).toarray().tolist()
@@ -131,84 +154,3 @@ class Tokens:
         """
         columns = columns[self.ids]
         return adjacency(self.posts[columns >= 0], columns[columns >= 0], (len(self), width))
-
-
-def code_labels(labels: pa.Array | Sequence[str | None]) -> tuple[np.ndarray, pa.Array]:
-    """Each label's place among the sorted, distinct ones, or -1 where it is missing; and those.
-
-    >>> code_labels(["b", None, "a", "b"])[0].tolist()
-    [1, -1, 0, 1]
-    """
-    coded = pa.array(labels, pa.string()).dictionary_encode()
-    order = np.asarray(pc.sort_indices(coded.dictionary))
-    places = np.full(len(order) + 1, -1, np.int32)
-    places[order] = np.arange(len(order))
-    return places[np.asarray(coded.indices.fill_null(-1))], coded.dictionary.take(order)
-
-
-def like(strings: pa.Array, pattern: str) -> np.ndarray:
-    """For each string, whether an RE2 pattern is found in it."""
-    return np.asarray(pc.match_substring_regex(strings, pattern))
-
-
-def tokenize(texts: Iterable[str]) -> Tokens:
-    """Split posts into words, hashtags, mentions and breaks. Chinese is segmented with jieba.
-
-    >>> tokens = tokenize(["RT @ana: 2-1 to the U.S.! #Final http://t.co/x"])
-    >>> tokens.forms.take(tokens.ids).tolist()
-    ['RT', '@ana', ':', '2-1', 'to', 'the', 'U.S.', '!', '#Final', '|']
-    """
-    numbers, tokens = tokenize_distinct(texts)
-    return tokens.take(numbers)
-
-
-def tokenize_distinct(texts: Iterable[str]) -> tuple[np.ndarray, Tokens]:
-    """For each post the number of its text, in order of first appearance, and the tokens of those texts."""
-    distinct = pa.chunked_array(pa.array(texts, pa.large_string())).dictionary_encode().combine_chunks()
-    shares = row_blocks(max(len(distinct.dictionary), 1), max(len(distinct.dictionary) // thread_count() + 1, 10_000))
-    counts, parts = zip(*map_blocks(_chunks, distinct.dictionary, shares, "Splitting", cluster=False), strict=True)
-    chunks = pa.concat_arrays(parts)
-    by_chunk, forms = _read_chunks(chunks.dictionary)
-    by_text = _joined(by_chunk.take(chunks.indices), offsets(np.concatenate(counts)))
-    return np.asarray(distinct.indices), Tokens(np.asarray(by_text.offsets), np.asarray(by_text.values), forms)
-
-
-def _read_chunks(chunks: pa.Array) -> tuple[pa.LargeListArray, pa.Array]:
-    """The ids of each chunk's tokens, and the forms. Most chunks are a plain word and some signs, of few kinds."""
-    plain = like(chunks, rf"^[#@]?\w+[{_SIGNS}]*$") & ~like(chunks, r"[Ww]{3}\.")
-    words = pc.ascii_rtrim(chunks.filter(plain), _SIGNS).cast(pa.string())
-    rests = pc.if_else(plain, pc.ascii_ltrim(chunks, f"#@_{ascii_letters}{digits}"), chunks).dictionary_encode()
-    blocks = ["\n".join(rests.dictionary[rows].to_pylist()) for rows in row_blocks(len(rests.dictionary), _BLOCK)]
-    found = map_blocks(_pieces, None, blocks, "Words", threads=False)
-    pieces = pa.concat_arrays([pa.array(["\n"]), *found, words]).dictionary_encode()
-
-    codes = np.asarray(pieces.indices)  # they start with the line break that parts the rests, so that is code 0
-    lengths = np.concatenate([np.diff(np.flatnonzero(codes == 0)) - 1, np.ones(len(words), int), [0]])
-    lists = pa.LargeListArray.from_arrays(offsets(lengths), codes[codes > 0] - 1)  # each rest, each word, and no word
-    word = np.where(plain, len(rests.dictionary) + np.cumsum(plain) - 1, len(lists) - 1)
-    halves = lists.take(np.column_stack([word, rests.indices]).ravel())
-    return _joined(halves, np.arange(0, len(halves) + 1, 2)), pieces.dictionary[1:]
-
-
-def _joined(lists: pa.LargeListArray, indptr: np.ndarray) -> pa.LargeListArray:
-    return pa.LargeListArray.from_arrays(lists.offsets.take(indptr), lists.values)
-
-
-def _chunks(texts: pa.Array, rows: slice) -> tuple[np.ndarray, pa.DictionaryArray]:
-    """How many chunks each text has between its white space, and all of them."""
-    split = pc.ascii_split_whitespace(texts[rows])
-    return np.diff(split.offsets), split.flatten().dictionary_encode()
-
-
-def _pieces(_: None, chunks: str) -> pa.Array:
-    """The tokens of chunks that stand one to a line, with a line break after each chunk's."""
-    text = _LINK.sub("|", unicodedata.normalize("NFKC", chunks).replace("’", "'"))
-    if like(pa.array([text]), HAN)[0]:
-        text = re.sub(_CHINESE, _segment, text)
-    return pa.array(_TOKEN.findall(f"{text}\n"), pa.string())
-
-
-def _segment(match: re.Match[str]) -> str:
-    import rjieba  # loads its dictionary
-
-    return f" {match[0] if match[0][0] == '@' else ' '.join(rjieba.cut(match[0]))} "

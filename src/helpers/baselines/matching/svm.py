@@ -8,7 +8,7 @@ from sklearn.svm import LinearSVC
 from helpers.gcn.methods import Fitted
 from helpers.gcn.problem import Problem
 from helpers.text.keywords import keyword_matrix
-from helpers.text.tokens import tokenize
+from helpers.text.tokenizer import tokenize
 
 _ANCHORS = 4096
 

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from helpers.arrays import adjacency, places_in_group
-from helpers.text.tokens import BREAK, code_labels, tokenize
+from helpers.text.tokenizer import tokenize
+from helpers.text.tokens import BREAK, Coded
 from helpers.text.vectors import unit_rows, word_vectors
 
 LENGTH = 24  # words read of each text
@@ -29,7 +30,7 @@ class Words(nn.Module):
         breaks = tokens.kinds[tokens.ids] == BREAK
         places = places_in_group(tokens.posts, -breaks.astype(int))
         kept = ~breaks & (places < LENGTH)
-        codes, words = code_labels(tokens.words.take(tokens.ids[kept]))
+        codes, words = Coded.of(tokens.words.take(tokens.ids[kept]))
         self.vocabulary = ["", *words.tolist()]
         for name, values in {"ids": codes + 1, "clauses": np.cumsum(breaks)[kept]}.items():
             table = np.zeros((len(texts), LENGTH), np.int64)
