@@ -7,6 +7,7 @@ BERTopic installed; without it that job is left out.
 """
 
 import argparse
+import compileall
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ import numpy as np
 import pandas as pd
 from peers.scipy_kies import scipy_h_dbscan
 
+import helpers
 from helpers import EventDetector
 from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, load_trec, load_worldcup, simulate
 from helpers.evaluation.clustering_data import sample
@@ -88,7 +90,7 @@ def paper() -> Iterator[Row]:
 
 
 def bertopic() -> Iterator[Row]:
-    for kind in KINDS[:1] if OPTIONS.bertopic else ():  # one input: it takes minutes
+    for kind in KINDS if OPTIONS.bertopic else ():
         path = file(kind, 50_000)
         yield (
             "detect",
@@ -132,13 +134,13 @@ def trends() -> Iterator[Row]:
         whole.to_csv(path, index=False)
         for method in ("default", "paper"):
             options = ("--out", FOLDER / "trends", "--slot", "1min", "--method", method)
-            ours = cost_of(*EVENTBOOK, "trends", path, *options, repeats=5)
+            ours = cost_of(*EVENTBOOK, "trends", path, *options, repeats=7)
             yield (
                 f"trends --method {method}",
                 f"whole match, {len(whole):,}",
                 ours,
                 "plain Python",
-                peer("plain_wdhg.py", path, repeats=3),
+                peer("plain_wdhg.py", path, repeats=7),
             )
 
 
@@ -175,6 +177,7 @@ if __name__ == "__main__":
     OPTIONS = parser.parse_args()
     if unknown := set(OPTIONS.jobs) - set(JOBS):
         parser.error(f"no such job: {', '.join(unknown)}")
+    compileall.compile_dir(helpers.__path__[0], quiet=1)  # as installing does
     for warm_up in [(), ("--method", "paper", "--knowledge", "public")]:  # compiling and downloading happen once
         detect_cost(file("match", 1000), *warm_up)
     results = HERE / "results.csv"

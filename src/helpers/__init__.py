@@ -11,7 +11,7 @@ _PUBLIC = {
     "InputError": "helpers.errors",
     "StreamDetector": "helpers.stream.detector",
     "TrendDetector": "helpers.heartbeat.detector",
-    "fit_model": "helpers.events.fitting",
+    "fit_model": "helpers.fitting",
     "read_posts": "helpers.posts",
 }
 __all__ = list(_PUBLIC)

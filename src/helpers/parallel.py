@@ -24,6 +24,10 @@ def thread_count() -> int:
         if not setting.isdecimal() or int(setting) < 1:
             raise InputError(f"EVENTBOOK_THREADS is {setting!r}; it must be a whole number from 1")
         return int(setting)
+    return core_count()
+
+
+def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

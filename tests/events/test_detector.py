@@ -158,7 +158,7 @@ def test_scikit_learn_can_clone_it():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"method": "best"}, "unknown method"),
+        ({"method": "best"}, "no method"),
         ({"detail": 0}, "detail"),
         ({"detail": float("nan")}, "detail"),
         ({"event_horizon": "soon"}, "not a span"),

@@ -40,6 +40,29 @@ def test_only_notebooks_and_experiments_import_the_workbook_and_only_its_build_i
         assert name == "workbook/build.py" or not any("ploomber" in line for line in imports), name
 
 
+# Lowest first. A package may import only those on an earlier line, or the modules beside `__init__.py`.
+LAYERS = """
+    posts text
+    hin heartbeat
+    similarity datasets
+    events
+    gcn stream
+    report baselines
+    evaluation workbook
+    experiments cli
+"""
+
+
+def test_imports_point_one_way_except_where_a_result_shows_itself():
+    layer = {name: level for level, line in enumerate(LAYERS.splitlines()) for name in line.split()}
+    package = ROOT / "src/helpers"
+    for path in package.glob("*/**/*.py"):
+        home = path.relative_to(package).parts[0]
+        for indent, used in re.findall(r"(?m)^( *)from helpers\.(\w+)", path.read_text(encoding="utf-8")):
+            shows_itself = indent and used == "report" and path.name == "result.py"
+            assert used == home or layer.get(used, 0) < layer[home] or shows_itself, f"{path} imports {used}"
+
+
 def test_constraints_are_plain_pins():
     assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in (ROOT / "constraints.txt").read_text().splitlines())
 

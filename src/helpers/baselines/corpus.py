@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from helpers.errors import InputError
-from helpers.hin.build import unix_seconds
+from helpers.instants import unix_seconds
 from helpers.text.keywords import keyword_matrix
 from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import Tokens

@@ -3,12 +3,14 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from helpers.choices import METHODS
+
 if TYPE_CHECKING:
     from helpers.events.detector import EventDetector
 
 
 def add_method_options(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--method", choices=["default", "paper"], help="paper: KIES and H-DBSCAN, as published")
+    parser.add_argument("--method", choices=METHODS, help="paper: KIES and H-DBSCAN, as published")
     parser.add_argument("--knowledge", metavar="public|DIR", help="a knowledge base: the public one, or your tables")
     parser.add_argument("--entities", default="rules", metavar="rules|spacy:MODEL", help="what finds names (rules)")
     parser.add_argument("--seed", type=int, default=0, help="seed of the topic model and of training (0)")

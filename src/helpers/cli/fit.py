@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from helpers.events.fitting import fit_model
+    from helpers.fitting import fit_model
     from helpers.output import check_destination
 
     check_destination(arguments.out.parent, [arguments.out.name], arguments.posts)

@@ -4,9 +4,9 @@ import argparse
 import logging
 from pathlib import Path
 
+from helpers.choices import METHODS, PRESETS, SCORES
 from helpers.cli.reading import add_reading_options, read
 from helpers.errors import InputError
-from helpers.heartbeat.options import METHODS, PRESETS, SCORES
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     check_destination(arguments.out, [*FILES, "skipped.csv"], arguments.posts)
 
     reading = read(arguments.posts, arguments)
-    trends = detector.fit_predict(reading.posts)
+    trends = detector.detect(reading)
     files = trends.files(reading.notes) | {"skipped.csv": reading.skipped}
     write_results(arguments.out, files, inputs=arguments.posts)
     flagged, windows = len(trends.moments), trends.heartbeat["window_start"].nunique()

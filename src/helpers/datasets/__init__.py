@@ -1,7 +1,7 @@
 """The public corpora and the simulated streams, each as a posts table. See docs/data.md."""
 
 from helpers.datasets.crisislex import load_crisislex
-from helpers.datasets.files import MissingCorpus, corpus_files, corpus_hash, on_disk
+from helpers.datasets.files import corpus_files, corpus_hash, on_disk
 from helpers.datasets.football import MATCHES, distinct_worldcup, load_facup, load_worldcup
 from helpers.datasets.public_knowledge import load_knowledge
 from helpers.datasets.simulator import Simulation, simulate, simulate_live
@@ -9,6 +9,7 @@ from helpers.datasets.topics import load_truth, parse_terms
 from helpers.datasets.trec import load_trec
 from helpers.datasets.weibo import load_weibo
 from helpers.datasets.wikinews import load_wikinews
+from helpers.errors import MissingCorpus
 
 __all__ = [
     "MATCHES",

@@ -11,17 +11,13 @@ from urllib.parse import quote
 
 from platformdirs import user_cache_path
 
-from helpers.errors import InputError
+from helpers.errors import MissingCorpus, check_choice
 from helpers.progress import progress
 
 ORIGIN = "https://raw.githubusercontent.com"
 TIMEOUT = 10  # seconds of silence after which a download is given up
 
 log = logging.getLogger(__name__)
-
-
-class MissingCorpus(InputError):
-    """A public corpus is in no mirror, is not cached, and could not be downloaded intact."""
 
 
 class Source(NamedTuple):
@@ -80,8 +76,7 @@ def _listing() -> dict[str, list[Source]]:
 
 
 def _sources(name: str) -> list[Source]:
-    if name not in _listing():
-        raise InputError(f"there is no data set {name!r}: choose from {', '.join(sorted(_listing()))}")
+    check_choice("data set", name, sorted(_listing()))
     return _listing()[name]
 
 

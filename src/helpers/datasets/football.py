@@ -5,8 +5,8 @@ import ast
 import pandas as pd
 
 from helpers.datasets.files import corpus_files
-from helpers.datasets.table import as_posts, check_choice
-from helpers.errors import InputError
+from helpers.datasets.table import as_posts
+from helpers.errors import InputError, check_choice
 
 MATCHES = (  # in order of kick-off
     "USASlovenia2010",

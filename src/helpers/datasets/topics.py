@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.datasets.football import MATCHES
-from helpers.datasets.table import check_choice
+from helpers.errors import check_choice
 
 Terms = tuple[tuple[str, ...], ...]
 

@@ -7,8 +7,7 @@ import pandas as pd
 from helpers.datasets.files import corpus_files
 from helpers.datasets.table import as_posts
 from helpers.posts.ids import weibo_id
-
-_WEIBO_EPOCH = 515483463
+from helpers.posts.shapes import WEIBO_EPOCH
 
 
 def load_weibo(*, keep_hashtag: bool = False) -> pd.DataFrame:
@@ -28,4 +27,4 @@ def load_weibo(*, keep_hashtag: bool = False) -> pd.DataFrame:
     posts = pd.concat(stories, ignore_index=True)
     posts = posts[posts["text"] != ""]
     ids = posts["bid"].map(weibo_id).astype("int64")  # the files' own id column was rounded by a spreadsheet
-    return as_posts(posts.assign(id=ids, time=pd.to_datetime(ids // 2**22 + _WEIBO_EPOCH, unit="s", utc=True)))
+    return as_posts(posts.assign(id=ids, time=pd.to_datetime(ids // 2**22 + WEIBO_EPOCH, unit="s", utc=True)))

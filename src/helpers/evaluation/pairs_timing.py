@@ -31,12 +31,12 @@ PHASES = (
 
 def construction_seconds(posts: pd.DataFrame, knowledge: KnowledgeBase, level: Level) -> dict[str, float]:
     """Wall seconds by phase. The adjacency matrix is the exact join: every pair whose KIES reaches the threshold."""
-    began = process_time()
-    network = build_network(posts, knowledge=knowledge)
+    began, seconds = process_time(), dict.fromkeys(PHASES, 0.0)
+    network = build_network(posts, knowledge=knowledge, seconds=seconds)
     built = perf_counter()
     measure = kies(network, level.weights)
     edges = sum(len(found.left) for found in similar_pairs(measure, level.threshold))
-    seconds = dict.fromkeys(PHASES, 0.0) | network.seconds | {"adjacency matrix": perf_counter() - built}
+    seconds["adjacency matrix"] = perf_counter() - built
     totals = {"total": sum(seconds.values()), "CPU total": process_time() - began}
     return {"posts": len(posts), "paths": len(measure.paths), "edges": edges, **seconds, **totals}
 

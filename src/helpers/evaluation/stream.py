@@ -11,7 +11,7 @@ import pandas as pd
 from helpers.events.detector import EventDetector
 from helpers.events.grouping import EVENT_HORIZON, STORY_HORIZON
 from helpers.events.scores import cluster_scores
-from helpers.hin.build import unix_seconds
+from helpers.instants import unix_seconds
 from helpers.stream.detector import StreamDetector
 from helpers.stream.retrieval import PER_POST, past_groups, related, remember, stored_posts
 from helpers.stream.running import SliceReport

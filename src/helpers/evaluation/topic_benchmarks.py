@@ -13,8 +13,9 @@ from helpers.baselines.topics import HISTORY, Window
 from helpers.datasets import MATCHES, load_facup, load_truth, load_worldcup, parse_terms, simulate_live
 from helpers.errors import InputError
 from helpers.heartbeat.bags import Bags, paper_bags
-from helpers.heartbeat.clock import epoch_seconds, whole_seconds
+from helpers.heartbeat.clock import whole_seconds
 from helpers.heartbeat.mentions import Mentions, read_mentions
+from helpers.instants import whole_unix_seconds
 from helpers.posts import read_posts
 from helpers.posts.files import as_utf8, list_folder
 from helpers.posts.times import find_zone
@@ -33,7 +34,7 @@ class Benchmark:
 
     @cached_property
     def seconds(self) -> np.ndarray:
-        return epoch_seconds(self.posts["time"])
+        return whole_unix_seconds(self.posts["time"])
 
     @cached_property
     def bags(self) -> Bags:

@@ -9,9 +9,10 @@ import pandas as pd
 
 from helpers.baselines.topics import BASELINES, Window
 from helpers.evaluation.topic_benchmarks import Benchmark
-from helpers.heartbeat.clock import Clock, as_times, whole_seconds
+from helpers.heartbeat.clock import Clock, whole_seconds
 from helpers.heartbeat.graph import heartbeat_graph
 from helpers.heartbeat.surprise import Tracker
+from helpers.instants import as_times
 
 
 def time_methods(benchmark: Benchmark) -> pd.DataFrame:

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from helpers.arrays import firsts, renumber
-from helpers.hin.build import build_network, unix_seconds
+from helpers.hin.build import build_network
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.network import Network
 from helpers.hin.schema import RELATIONS
 from helpers.hin.topics import Topics
-from helpers.text.copies import copy_groups, is_retweet
+from helpers.instants import unix_seconds
+from helpers.text.copies import copy_groups, is_retweet, still_a_copy
 from helpers.text.keywords import has_keywords
 from helpers.text.soliciting import is_soliciting
 from helpers.text.tokenizer import tokenize
@@ -46,14 +47,15 @@ def find_instances(
 ) -> Instances:
     """Fold the copies in a posts table into their earliest post, and build the network of what remains.
 
-    The same words after a silence longer than `horizon` seconds are news again, unless they are a retweet.
+    `horizon` is that of `still_a_copy`.
     """
     tokens = tokenize(posts["text"])
     worded = np.flatnonzero(has_keywords(tokens))
     groups = copy_groups(tokens)[worded]
     order = np.argsort(groups, kind="stable")
-    silence = np.diff(unix_seconds(posts["time"])[worded[order]], prepend=np.inf) > horizon
-    fresh = (np.diff(groups[order], prepend=-1) > 0) | (silence & ~is_retweet(tokens)[worded[order]])
+    silence = np.diff(unix_seconds(posts["time"])[worded[order]], prepend=np.inf)
+    copy = still_a_copy(silence, is_retweet(tokens)[worded[order]], horizon)
+    fresh = (np.diff(groups[order], prepend=-1) > 0) | ~copy
     groups[order] = np.cumsum(fresh)
 
     of_post = np.full(len(posts), -1)

@@ -8,7 +8,7 @@ from helpers.events.merging import Rule, merge, pair_scores
 from helpers.progress import progress
 from helpers.similarity.candidates import candidate_pairs
 from helpers.similarity.top import top_columns
-from helpers.similarity.weighted import Profiles
+from helpers.similarity.weighted import Profiles, closeness
 
 # Each round proposes partners afresh for the groups so far, and merges down to this multiple of the threshold.
 # Starting high lets near-copies gather first, so that they do not fill each other's short lists of partners.
@@ -49,7 +49,8 @@ def reconsider(groups: Profiles, labels: np.ndarray, threshold: float, rule: Rul
             groups.terms.power(2).sum(axis=1) + np.einsum("ij,ij->i", groups.vectors, groups.vectors)
         ) / groups.size
         others = clusters.size[cluster] - own * groups.size[group]
-        score = total / np.maximum(others, 1) * rule.closeness(groups.time[group] - clusters.time[cluster])
+        near = closeness(groups.time[group] - clusters.time[cluster], rule.decay, rule.decay_seconds)
+        score = total / np.maximum(others, 1) * near
         allowed = own | ((score >= 0.7 * threshold) & (others >= groups.size[group]))
         options.data[:] = np.where(allowed, np.maximum(score, 0) * others**0.1, -1)
         labels = renumber(top_columns(options, 1).indices)

@@ -14,14 +14,11 @@ from helpers.similarity.weighted import Profiles
 
 
 class Rule(NamedTuple):
-    """Score = mean dot product x (1 + gap between mean times / decay_seconds) ** -decay, and 0 past the horizon."""
+    """Score = mean dot product x `closeness` of the mean times, and 0 past the horizon."""
 
     decay: float = 0.0
     decay_seconds: float = 1.0
     horizon: float = np.inf
-
-    def closeness(self, gap: np.ndarray) -> np.ndarray:
-        return (1 + np.abs(gap) / self.decay_seconds) ** -self.decay
 
 
 _STATE = np.dtype(

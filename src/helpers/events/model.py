@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from helpers.errors import InputError
+from helpers.choices import METHODS
+from helpers.errors import InputError, check_choice
 from helpers.hin.schema import relations_of
 from helpers.output import write_whole
 from helpers.similarity.weighted import VECTORS
 
 FORMAT = 1
-METHODS = ("default", "paper")
 SHIPPED = Path(__file__).with_name("models")
 
 
@@ -53,7 +53,7 @@ class Model:
     fitted_on: str = ""
 
     def __post_init__(self) -> None:
-        check_method(self.method)
+        check_choice("method", self.method, METHODS)
 
     @property
     def relations(self) -> set[str]:
@@ -65,11 +65,6 @@ class Model:
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Model":
         return cls(**{**fields, "event": Level(**fields["event"]), "story": Level(**fields["story"])})
-
-
-def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise InputError(f"unknown method {method!r}: choose {' or '.join(map(repr, METHODS))}")
 
 
 def load_model(path: str | Path) -> Model:
@@ -85,5 +80,5 @@ def load_model(path: str | Path) -> Model:
 
 def shipped_model(method: str = "default", *, knowledge: bool = False) -> Model:
     """Settings fitted on the TREC development data. The paper's method has a second set, for use with knowledge."""
-    check_method(method)
+    check_choice("method", method, METHODS)
     return load_model(SHIPPED / f"{method}{'-knowledge' if knowledge and method == 'paper' else ''}.json")

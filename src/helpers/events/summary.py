@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from helpers.arrays import firsts, membership, offsets, owners
 from helpers.events.instances import Instances
 from helpers.events.timing import peaks
-from helpers.hin.build import unix_seconds
 from helpers.hin.network import Network
+from helpers.instants import unix_seconds
 from helpers.similarity.top import top_columns
 from helpers.similarity.weighted import node_weights, unit_sparse_rows
 

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from helpers.errors import InputError
 from helpers.events.grouping import find_events
 from helpers.events.labelled import Labelled
@@ -32,7 +30,7 @@ def learn_paper(sample: Labelled, start: Model, *, head: str, epochs: int, seed:
     from helpers.evaluation.pairs import run
     from helpers.gcn.graph import build_graph
     from helpers.gcn.methods import gcn_methods
-    from helpers.gcn.problem import DEVELOPMENT, TEST, TRAINING, Problem
+    from helpers.gcn.problem import DEVELOPMENT, TEST, TRAINING, Problem, split
     from helpers.gcn.thresholds import Clustering, best_threshold, true_events
     from helpers.gcn.training import Schedule
 
@@ -42,7 +40,7 @@ def learn_paper(sample: Labelled, start: Model, *, head: str, epochs: int, seed:
 
     def fitted(level: Level, taught: Clustering, judged: Clustering) -> Level:
         network, column = taught.network, taught.column
-        part = np.digitize(np.random.default_rng(seed).permutation(len(network)) / len(network), [0.6, 0.8])
+        part = split(len(network), seed)
         problem = Problem(column, network, build_graph(network, paths=level.paths, seed=seed), [], taught.truth(), part)
         if not all(len(problem.sampler(each).anchors) for each in (TRAINING, DEVELOPMENT, TEST)):
             raise InputError(f"too few distinct training items share a label in `{column}` to train and test a GCN")

@@ -9,9 +9,10 @@ from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from helpers.choices import METHODS, SCORES
 from helpers.errors import InputError
 from helpers.experiments.data import CORPORA, DEVELOPMENT, SIMULATED
-from helpers.heartbeat.options import METHODS, SCORES
+from helpers.posts.shapes import NAMES
 from helpers.posts.times import find_zone
 from helpers.spans import format_span, span_seconds
 
@@ -19,7 +20,6 @@ Settings = dict[str, Any]  # of one run: what is absent is as the detector ships
 
 UNCHANGED = "default"
 MOST_RUNS = 1000
-ROLES = ("id", "time", "text", "user", "event", "story")
 
 
 def hint(word: str, choices: Collection[str]) -> str:
@@ -131,9 +131,9 @@ SETTINGS = {
     "score": Setting(f"what the heartbeat measures: {', '.join(SCORES)}", _choice(*SCORES), "trends", True),
     "timezone": Setting("of a file's times that have none", _zone),
     "dates": Setting("day-first or month-first, for a file's 01/02", _choice("day-first", "month-first")),
-    **{f"{role}_column": Setting(f"the file's column for `{role}`", str) for role in ROLES},
+    **{f"{role}_column": Setting(f"the file's column for `{role}`", str) for role in NAMES},
 }
-READING = ("timezone", "dates", *(f"{role}_column" for role in ROLES))
+READING = ("timezone", "dates", *(f"{role}_column" for role in NAMES))
 
 
 def expand(given: Mapping[str, Any]) -> list[Settings]:

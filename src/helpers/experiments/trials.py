@@ -22,14 +22,16 @@ from helpers.events.tables import Tables, tabulate
 from helpers.events.tuning import OPTIONAL_PATHS
 from helpers.experiments import data
 from helpers.experiments.learning import EPOCHS, Learned, learn_default, learn_paper
-from helpers.experiments.settings import ROLES, Settings, path_weights, reworded
+from helpers.experiments.settings import Settings, path_weights, reworded
 from helpers.experiments.steps import Step, Store
 from helpers.heartbeat.detector import TrendDetector
 from helpers.heartbeat.result import Trends
 from helpers.hin.schema import relations_of
+from helpers.instants import whole_unix_seconds
 from helpers.output import write_results
+from helpers.posts.shapes import NAMES
 from helpers.similarity.weighted import VECTORS
-from helpers.spans import span_seconds
+from helpers.spans import format_span, span_seconds
 
 LEVELS = ("event", "story")
 _MINUTE = pd.Timedelta(minutes=1)  # how long a true topic's slot lasts
@@ -45,7 +47,7 @@ class _Trial:
     def _load(self, name: str, source: str | Path, seed: int) -> Step:
         given, size = self.settings, self.settings.get("size")
         if isinstance(source, Path):
-            columns = {role: given[f"{role}_column"] for role in ROLES if f"{role}_column" in given}
+            columns = {role: given[f"{role}_column"] for role in NAMES if f"{role}_column" in given}
             dayfirst = given["dates"] == "day-first" if "dates" in given else None
             options = {"timezone": given.get("timezone"), "columns": columns, "dayfirst": dayfirst}
             return self.store.step(name, data.own, source, size=size, **options)
@@ -168,7 +170,7 @@ class EventTrial(_Trial):
 
 
 class TrendTrial(_Trial):
-    """`data` -> `result`."""
+    """`data` -> the slots' scores -> `result`."""
 
     def __init__(self, settings: Settings, store: Store) -> None:
         super().__init__(settings, store)
@@ -184,7 +186,10 @@ class TrendTrial(_Trial):
         detector = self.detector
         if self.data.value.truth is not None and not detector.window and 60 % span_seconds(detector.slot or "1s") == 0:
             detector = replace(detector, window="1min")
-        return self.store.step("heartbeat", TrendDetector.fit_predict, detector, self.data["posts"]).value
+        slot = format_span(detector.clock(whole_unix_seconds(self.data.value.posts["time"])).slot)
+        scanner = TrendDetector(method=self.method, slot=slot)
+        scan = self.store.step("slots' scores", TrendDetector.scan, scanner, self.data["posts"])
+        return self.store.step("trends", TrendDetector.conclude, detector, self.data["posts"], scan).value
 
     def write(self, folder: Path) -> None:
         notes = ["The posts are simulated."] * (self.settings["data"] == data.SIMULATED)

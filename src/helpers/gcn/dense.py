@@ -11,7 +11,7 @@ from helpers.gcn.graph import Graph
 from helpers.gcn.model import WIDTHS, PairwiseGCN
 from helpers.hin.network import Network
 from helpers.parallel import row_blocks
-from helpers.similarity.kies import kies
+from helpers.similarity.kies import kies, path_term
 
 MOST_TERMS = 10**9  # 4 GB
 
@@ -29,7 +29,7 @@ class DenseGCN(PairwiseGCN):
         for matrix, path in zip(terms, paths, strict=True):
             for block in row_blocks(size, 512):
                 counts = (path.ends @ path.reach(block).T.toarray()).T
-                matrix[block] = np.minimum(2 * counts / np.maximum(path.loops[block, None] + path.loops, 1e-30), 1)
+                matrix[block] = path_term(counts, path.loops[block, None], path.loops)
             np.fill_diagonal(matrix, 0)
         self.terms = torch.from_numpy(terms)
 

@@ -10,7 +10,7 @@ from torch_geometric import EdgeIndex
 from torch_geometric.nn import MessagePassing
 
 from helpers.arrays import gather_rows, owners
-from helpers.errors import InputError
+from helpers.errors import check_choice
 from helpers.gcn.graph import Graph
 from helpers.gcn.heads import HEADS
 
@@ -51,8 +51,7 @@ class PairwiseGCN(nn.Module):
         self, graph: Graph, *, head: str = "popularity", widths: Sequence[int] = WIDTHS, equal_weights: bool = False
     ) -> None:
         super().__init__()
-        if head not in HEADS:
-            raise InputError(f"unknown head {head!r}: choose {' or '.join(map(repr, HEADS))}")
+        check_choice("head", head, HEADS)
         self.graph, self.head = graph, HEADS[head]
         self.layers = nn.ModuleList(Convolution(*sizes) for sizes in pairwise([graph.features.shape[1], *widths]))
         self.log_weights = nn.Parameter(torch.full([len(graph.paths)], -float(np.log(len(graph.paths)))))

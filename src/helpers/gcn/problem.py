@@ -1,7 +1,7 @@
 """The two classification tasks of Peng et al.'s §5.3, split 60/20/20, and their scores."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -64,6 +64,11 @@ class Problem:
         }
 
 
+def split(size: int, seed: int) -> np.ndarray:
+    """TRAINING, DEVELOPMENT or TEST for each item, at random and 60/20/20."""
+    return np.digitize(np.random.default_rng(seed).permutation(size) / size, [0.6, 0.8])
+
+
 def pair_scores(judge: Judge, pairs: Pairs) -> dict[str, float]:
     """Accuracy, and F1 of the answer "same"."""
     said = judge(pairs.left, pairs.right) > 0
@@ -83,8 +88,7 @@ def pair_problems(posts: pd.DataFrame, knowledge: KnowledgeBase | None = None, *
         ("event", Clustering.of_posts(sample)),
         ("evolution", Clustering.of_events(sample, true_events(sample, alone))),
     ]:
-        network = replace(level.network, seconds={})  # timings would make equal problems differ, and spoil caching
-        part = np.digitize(np.random.default_rng(seed).permutation(len(network)) / len(network), [0.6, 0.8])
+        network, part = level.network, split(len(level.network), seed)
         pooled = texts.groupby(level.units).agg("\n".join).tolist()
         stories = level.truth("story") if name == "event" else None
         problems.append(Problem(name, network, build_graph(network, seed=seed), pooled, level.truth(), part, stories))

@@ -23,10 +23,6 @@ def whole_seconds(span: Span, what: str) -> int:
     return round(length)
 
 
-def epoch_seconds(times: pd.Series) -> np.ndarray:
-    return times.to_numpy("datetime64[s]").astype(np.int64)
-
-
 def choose_slot(seconds: np.ndarray) -> int:
     """A minute, or the nearest round length that gives slots about 30 posts each and the stream 12 to 1,500 slots.
 
@@ -96,7 +92,3 @@ class Clock:
     def windows(self) -> np.ndarray:
         """The window of each listed slot."""
         return self.numbers // self.per_window
-
-
-def as_times(seconds: np.ndarray) -> pd.DatetimeIndex:
-    return pd.DatetimeIndex(np.asarray(seconds).astype("datetime64[s]"), tz="UTC").as_unit("us")

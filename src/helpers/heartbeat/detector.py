@@ -5,29 +5,40 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from helpers.errors import InputError
+from helpers.choices import METHODS, PRESETS, SCORES
+from helpers.errors import InputError, check_choice
 from helpers.estimator import Estimator
-from helpers.heartbeat.bags import paper_bags
-from helpers.heartbeat.clock import Clock, as_times, choose_slot, divide, epoch_seconds, whole_seconds
+from helpers.heartbeat.bags import Bags, paper_bags
+from helpers.heartbeat.clock import Clock, choose_slot, divide, whole_seconds
 from helpers.heartbeat.mentions import Mentions, read_mentions
 from helpers.heartbeat.moments import find_moments
-from helpers.heartbeat.options import METHODS, PRESETS, SCORES
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, merge_rankings
 from helpers.heartbeat.result import Trends
 from helpers.heartbeat.surprise import Settings, Tracker
 from helpers.heartbeat.wdhg import classify, graph_series
-from helpers.posts import read_posts
+from helpers.instants import as_times, whole_unix_seconds
+from helpers.posts import Reading, read_posts
+from helpers.posts.load import Sources
 from helpers.progress import progress
 from helpers.spans import Span, format_span
 
 log = logging.getLogger(__name__)
 
 _GRAPHS = 5  # in a window, when the paper's method chooses its own slot: Eq. 11 needs a few to compare
+
+
+class Scan(NamedTuple):
+    """A stream's words, and each listed slot's scores and best words."""
+
+    bags: Bags
+    rows: np.ndarray  # each post's row of `bags`
+    slots: pd.DataFrame
+    rankings: list[Ranking]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -50,46 +61,52 @@ class TrendDetector(Estimator):
     @classmethod
     def preset(cls, name: str, **params: Any) -> Self:
         """The paper's method with its settings for "facup", "supertuesday" or "uselection"."""
-        _check_choice("preset", name, tuple(PRESETS))
+        check_choice("preset", name, PRESETS)
         return cls(**{"method": "paper", **PRESETS[name], **params})
 
     def check(self) -> None:
         """Refuse bad parameters, before any posts are read."""
-        _check_choice("method", self.method, METHODS)
-        _check_choice("score", self.score, SCORES)
+        check_choice("method", self.method, METHODS)
+        check_choice("score", self.score, SCORES)
         if not isinstance(self.top, Integral) or self.top < 1:
             raise InputError(f"top must be a whole number of 1 or more, not {self.top!r}")
         if not isinstance(self.omega, Real) or not math.isfinite(self.omega):
             raise InputError(f"omega must be a number, not {self.omega!r}")
-        self._clock(np.empty(0, np.int64))
+        self.clock(np.empty(0, np.int64))
 
-    def fit(self, posts: pd.DataFrame, y: None = None) -> Self:
-        self.result_ = self._detect(posts)
+    def fit(self, posts: Sources | Reading, y: None = None) -> Self:
+        """Detect in a DataFrame, files or a folder: whatever `read_posts` takes."""
+        self.check()
+        table = posts.posts if isinstance(posts, Reading) else posts if _is_posts_table(posts) else read_posts(posts)
+        self.result_ = self.conclude(table, self.scan(table))
         return self
 
-    def fit_predict(self, posts: pd.DataFrame, y: None = None) -> Trends:
+    def detect(self, posts: Sources | Reading, y: None = None) -> Trends:
         return self.fit(posts).result_
 
-    def _detect(self, posts: pd.DataFrame) -> Trends:
-        self.check()
-        posts = posts if _is_posts_table(posts) else read_posts(posts)
-        clock = self._clock(epoch_seconds(posts["time"]))
+    fit_predict = detect  # scikit-learn's name for it
+
+    def scan(self, posts: pd.DataFrame) -> Scan:
+        """The first stage, for a posts table. It depends on the slot, and not on the window, `score` or `omega`."""
+        clock = self.clock(whole_unix_seconds(posts["time"]))
+        if self.method == "paper":
+            bags = paper_bags(posts["text"])
+            return Scan(bags, np.arange(len(posts)), *graph_series(bags, clock, top=self.top))
+        mentions = read_mentions(posts["text"])
+        columns, rankings = track(mentions, clock, self.settings, top=self.top)
+        return Scan(mentions.bags, mentions.texts, pd.DataFrame(columns), rankings)
+
+    def conclude(self, posts: pd.DataFrame, scan: Scan) -> Trends:
+        """The second stage: which slots are flagged, and each window's keywords."""
+        clock = self.clock(whole_unix_seconds(posts["time"]))
         notes = tuple(self._notes(clock))
         for note in notes:
             log.info(note)
+        paper = self.method == "paper"
+        columns = {**(classify(scan.slots, clock, score=self.score, omega=self.omega) if paper else {}), **scan.slots}
+        ranked = np.flatnonzero(columns["flagged"] if paper else np.diff(clock.bounds))
 
-        if self.method == "paper":
-            bags, rows = paper_bags(posts["text"]), np.arange(len(posts))
-            series, rankings = graph_series(bags, clock, top=self.top)
-            columns = {**classify(series, clock, score=self.score, omega=self.omega), **series}
-            ranked = np.flatnonzero(columns["flagged"])
-        else:
-            mentions = read_mentions(posts["text"])
-            bags, rows = mentions.bags, mentions.texts
-            columns, rankings = track(mentions, clock, self.settings, top=self.top)
-            ranked = np.flatnonzero(np.diff(clock.bounds))
-
-        merged = merge_rankings(((clock.windows[slot], rankings[slot]) for slot in ranked), self.top)
+        merged = merge_rankings(((clock.windows[slot], scan.rankings[slot]) for slot in ranked), self.top)
         keywords = merged[["rank", "keyword", "score"]]
         keywords.insert(0, "window_start", as_times(merged["window"].to_numpy() * clock.window))
         starts = {
@@ -97,12 +114,13 @@ class TrendDetector(Estimator):
             "window_start": as_times(clock.windows * clock.window),
         }
         heartbeat = pd.DataFrame({**starts, "posts": np.diff(clock.bounds), **columns})
-        moments = find_moments(posts, bags, rows, clock, heartbeat, merged)
+        moments = find_moments(posts, scan.bags, scan.rows, clock, heartbeat, merged)
         return Trends(
             keywords, heartbeat, moments, self.method, format_span(clock.slot), format_span(clock.window), notes
         )
 
-    def _clock(self, seconds: np.ndarray) -> Clock:
+    def clock(self, seconds: np.ndarray) -> Clock:
+        """The slots and windows for posts at these sorted times."""
         window = None if self.window is None else whole_seconds(self.window, "window")
         if self.slot is not None:
             slot = whole_seconds(self.slot, "slot")
@@ -154,8 +172,3 @@ def _is_posts_table(posts: Any) -> bool:
         and posts["text"].dtype == "str"
         and not (posts["text"].hasnans or posts["time"].hasnans)
     )
-
-
-def _check_choice(what: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise InputError(f"there is no {what} {value!r}: choose from {', '.join(choices)}")

@@ -16,16 +16,13 @@ from helpers.hin.network import Network
 from helpers.hin.schema import RELATIONS
 from helpers.hin.social import handles, mention_ties, user_relation
 from helpers.hin.topics import Topics, fit_topics
+from helpers.instants import unix_seconds
 from helpers.text.keywords import keyword_codes, keyword_matrix
 from helpers.text.names import find_names, find_names_with_spacy
 from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import Tokens
 
 SLOT_SECONDS = 1800
-
-
-def unix_seconds(times: pd.Series) -> np.ndarray:
-    return times.to_numpy("datetime64[us]").astype(np.int64) / 1e6
 
 
 def build_network(
@@ -38,30 +35,32 @@ def build_network(
     tokens: Tokens | None = None,
     rows: np.ndarray | None = None,
     seed: int = 0,
+    seconds: dict[str, float] | None = None,
 ) -> Network:
     """The network whose instances are the rows of a posts table. Labels are never read.
 
     Keywords are always extracted; of the rest, only what `relations` asks for and the data has.
     `entities` names the extractor: "rules", or "spacy:MODEL". `topics` is a tree fitted before, in place of one
     fitted to these posts with `seed`. `tokens` saves tokenizing the texts again. With `rows`, only those posts
-    become instances, and the others (their copies) only show who retweets whom.
+    become instances, and the others (their copies) only show who retweets whom. Each phase's wall time (Table II)
+    is added to `seconds`.
     """
     if entities != "rules" and not entities.startswith("spacy:"):
         raise InputError(f"unknown entity extractor {entities!r}: choose 'rules', or 'spacy:MODEL'")
     rows = np.arange(len(posts)) if rows is None else rows
     times = unix_seconds(posts["time"])[rows]
     network = Network(times, times, {}, {})
-    with _phase(network, "others"):
+    with _phase(seconds, "others"):
         all_tokens = tokenize(posts["text"]) if tokens is None else tokens
         tokens = all_tokens.take(rows)
         network.relations["IK"], network.nodes["K"] = keyword_matrix(tokens)
     if any("E" in name for name in relations):
-        with _phase(network, "entity extraction"):
+        with _phase(seconds, "entity extraction"):
             if entities == "rules":
                 found = find_names(tokens, known=name_index(knowledge)["name"] if knowledge else ())
             else:
                 found = find_names_with_spacy(posts["text"].iloc[rows].tolist(), entities.removeprefix("spacy:"))
-        with _phase(network, "entity disambiguation"):
+        with _phase(seconds, "entity disambiguation"):
             _add_entities(network, found, knowledge)
 
     if knowledge:
@@ -71,9 +70,9 @@ def build_network(
             ("KK", "keyword relations", _add_synonyms),
         ]:
             if name in relations:
-                with _phase(network, phase):
+                with _phase(seconds, phase):
                     add(network, knowledge)
-    with _phase(network, "others"):
+    with _phase(seconds, "others"):
         if any("T" in name for name in relations):
             _add_topics(network, topics or fit_topics(network.relations["IK"], _names(network, "K"), seed=seed))
         if "IU" in relations and "user" in posts:
@@ -88,10 +87,11 @@ def build_network(
 
 
 @contextmanager
-def _phase(network: Network, name: str) -> Iterator[None]:
+def _phase(seconds: dict[str, float] | None, name: str) -> Iterator[None]:
     began = perf_counter()
     yield
-    network.seconds[name] = network.seconds.get(name, 0) + perf_counter() - began
+    if seconds is not None:
+        seconds[name] = seconds.get(name, 0) + perf_counter() - began
 
 
 def _names(network: Network, letter: str) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The network itself: named nodes and one sparse adjacency matrix a relation."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +20,6 @@ class Network:
     end: np.ndarray
     nodes: dict[str, pd.DataFrame]  # by type: `name` identifies a node and `label` shows it; entities have a `type`
     relations: dict[str, csr_array]  # by name in the schema; one that the data lacks is absent or empty
-    seconds: dict[str, float] = field(default_factory=dict)  # construction time by phase (Table II)
 
     def __len__(self) -> int:
         return len(self.start)

@@ -21,6 +21,7 @@ _NAMES = {
     "story": "story",
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
+TWITTER_EPOCH, WEIBO_EPOCH = 1288834974657, 515483463  # of the clocks within ids, in milliseconds and in seconds
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Shape:
     markup: str = ""  # "html", or "backslash" where a line break is written as \n
     deleted: tuple[str, ...] = ()  # what stands in for a deleted text or user
     timezone: str | None = None  # of times written without one
-    id_clock: tuple[int, int, int] = (17, 1288834974657, 1)  # least digits; time = ((id >> 22) + start) * ms per tick
+    id_clock: tuple[int, int, int] = (17, TWITTER_EPOCH, 1)  # least digits; time = ((id >> 22) + start) * ms per tick
 
 
 PLAIN = Shape("plain table")
@@ -103,7 +104,7 @@ SHAPES = (
         ("微博正文",),
         {"user": "用户昵称 user_id", "base62_id": "bid"},
         timezone="Asia/Shanghai",
-        id_clock=(16, 515483463, 1000),
+        id_clock=(16, WEIBO_EPOCH, 1000),
     ),
 )
 

@@ -65,8 +65,11 @@ def tidy(texts: pa.Array) -> pa.Array:
 
 
 def _tidy(text: str) -> str | None:
-    text = _ENTITY.sub(_character, text)
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").strip() or None
+    return decode_entities(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").strip() or None
+
+
+def decode_entities(text: str) -> str:
+    return _ENTITY.sub(_character, text)
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.arrays import firsts, offsets
-from helpers.report.detection_shapes import STEPS, fitting_steps, main_period, story_graph, whole_seconds
+from helpers.instants import whole_unix_seconds
+from helpers.report.detection_shapes import STEPS, fitting_steps, main_period, story_graph
 
 if TYPE_CHECKING:
     from helpers.events.result import Detection
@@ -20,14 +21,16 @@ BINS, SPARK = 2000, 48  # the most bins with posts in the timeline, and the bins
 
 def page_data(result: "Detection") -> dict[str, Any]:
     """Times are Unix seconds. A histogram lists its bins that hold posts, each as the distance from the last."""
-    seconds = whole_seconds(result.posts["time"])
+    seconds = whole_unix_seconds(result.posts["time"])
     period = main_period(seconds)
     step = next((step for step in fitting_steps(seconds) if np.count_nonzero(np.diff(seconds // step)) < BINS), None)
     step = step or STEPS[-1]
     stories = result.stories.head(STORIES)
     story_of = result.events["story"].to_numpy()
     drawn = [np.flatnonzero(story_of == story)[:EVENTS_OF_STORY] for story in stories["story"]]
-    when = (whole_seconds(result.events["peak"]).clip(*period) - period[0]) * PERIODS // (period[1] - period[0] + 1)
+    when = (
+        (whole_unix_seconds(result.events["peak"]).clip(*period) - period[0]) * PERIODS // (period[1] - period[0] + 1)
+    )
     places = np.unique(np.concatenate([np.arange(min(EVENTS, len(story_of))), firsts(when), *drawn]))
 
     events = _summaries(result.events.iloc[places])
@@ -64,7 +67,7 @@ def page_data(result: "Detection") -> dict[str, Any]:
 
 def _summaries(table: pd.DataFrame) -> list[dict[str, Any]]:
     columns = {name: table[name].tolist() for name in ("event", "story", "events", "posts", "title") if name in table}
-    columns |= {name: whole_seconds(table[name]).tolist() for name in ("start", "peak", "end")}
+    columns |= {name: whole_unix_seconds(table[name]).tolist() for name in ("start", "peak", "end")}
     columns["distinct"] = table["distinct_posts"].tolist()
     columns["authors"] = table["authors"].fillna(0).tolist()
     for name, separator in (("keywords", " "), ("entities", "; ")):

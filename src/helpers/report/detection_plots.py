@@ -23,13 +23,13 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
 from helpers.errors import InputError
+from helpers.instants import whole_unix_seconds
 from helpers.report.detection_shapes import (
     Link,
     date_range,
     fitting_steps,
     main_period,
     story_graph,
-    whole_seconds,
 )
 from helpers.report.style import BLACK, BLUE, GREEN, GREY, VERMILION, use_style
 from helpers.spans import format_span
@@ -46,14 +46,14 @@ _MUTED = "#5B6470"
 
 def plot_timeline(result: "Detection", *, top: int = 20) -> Figure:
     """The traffic, and under it the `top` events by time: a line from start to end, and a dot at the peak."""
-    seconds = whole_seconds(result.posts["time"])
+    seconds = whole_unix_seconds(result.posts["time"])
     first, last = main_period(seconds)
     steps = fitting_steps(seconds)
     step = next((step for step in steps if (last - first) / step < _MOST_BINS), steps[-1])
     counts = np.bincount(seconds[(seconds >= first) & (seconds <= last)] // step - first // step)
     edges = _dates((first // step + np.arange(len(counts) + 1)) * step)
     events = _best(result.events, top).sort_values("peak", kind="stable")
-    start, peak, end = (_dates(whole_seconds(events[name])) for name in ("start", "peak", "end"))
+    start, peak, end = (_dates(whole_unix_seconds(events[name])) for name in ("start", "peak", "end"))
     rows, heights = np.arange(len(events)), (1.3, 0.25 * len(events) + 0.2)
 
     with _figure(9.5, sum(heights) + 0.9, events["keywords"]) as figure:

@@ -10,10 +10,6 @@ MINUTE, HOUR, DAY = 60, 3600, 86_400
 STEPS = (1, 5, 10, 30, MINUTE, 5 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY, 7 * DAY, 28 * DAY)
 
 
-def whole_seconds(times: pd.Series) -> np.ndarray:
-    return times.to_numpy("datetime64[us]").astype(np.int64) // 1_000_000
-
-
 def main_period(seconds: np.ndarray) -> tuple[int, int]:
     """The first and last of sorted times, leaving out strays that would squeeze the rest into a corner.
 

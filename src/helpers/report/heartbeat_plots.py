@@ -62,7 +62,7 @@ def plot_graphs(graphs: Mapping[str, HeartbeatGraph], *, words: int = 9, seed: i
     angles = 2 * np.pi * np.argsort(order) / len(shown)
     x, y, scale = np.cos(angles), np.sin(angles), max(abs(change).max(axis=None) for change in changes.values())
 
-    figure, panels = plt.subplots(1, len(graphs), figsize=(4 * len(graphs), 4.7), squeeze=False)
+    figure, panels = plt.subplots(1, len(graphs), figsize=(4 * len(graphs), 5.1), squeeze=False)
     for axes, (title, change) in zip(panels[0], changes.items(), strict=True):
         weights = change.to_numpy()
         colours, sizes = np.where(weights > 0, VERMILION, BLUE), abs(weights) / scale

@@ -14,6 +14,11 @@ from helpers.hin.schema import steps
 from helpers.parallel import map_blocks, row_blocks
 
 
+def path_term(counts: np.ndarray, own: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """A path's fraction in Eq. 1, given the two instances' loops. 0/0 is 0, and a path like KK is capped at 1."""
+    return np.minimum(2 * counts / np.maximum(own + other, 1e-30), 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Path:
     """A meta-path whose count matrix is `ends @ middle[0] @ middle[1]... @ ends.T` (Definition 2.4).
@@ -49,8 +54,7 @@ class Path:
         return vars(self)["loops"]
 
     def term(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """The path's fraction in Eq. 1, with 0/0 as 0. It is capped at 1, which a path like KK can pass."""
-        return np.minimum(2 * self.counts(left, right) / np.maximum(self.loops[left] + self.loops[right], 1e-30), 1)
+        return path_term(self.counts(left, right), self.loops[left], self.loops[right])
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,10 +75,8 @@ class WeightedKies(Kies):
         """Pairs x `names`, with the time term already applied."""
         terms = [path.term(left, right) for path in self.paths]
         terms.append(np.einsum("ij,ij->i", self.vectors[left], self.vectors[right]))
-        return np.column_stack(terms) * self.closeness(left, right)[:, None]
-
-    def closeness(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return (1 + np.abs(self.network.start[left] - self.network.start[right]) / self.decay_seconds) ** -self.decay
+        gap = self.network.start[left] - self.network.start[right]
+        return np.column_stack(terms) * closeness(gap, self.decay, self.decay_seconds)[:, None]
 
     def profiles(self) -> Profiles:
         """Every instance as a group of one."""
@@ -86,6 +84,11 @@ class WeightedKies(Kies):
         terms = hstack([path.ends * root for path, root in zip(self.paths, roots, strict=True)], format="csr")
         start, end = self.network.start, self.network.end
         return Profiles(terms, self.vectors * vector_root, np.ones(len(self)), start, start, end)
+
+
+def closeness(gap: np.ndarray, decay: float, decay_seconds: float) -> np.ndarray:
+    """The time term, for a gap in seconds."""
+    return (1 + np.abs(gap) / decay_seconds) ** -decay
 
 
 def half_path(network: Network, path: str) -> csr_array:

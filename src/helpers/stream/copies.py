@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.arrays import firsts, renumber
 from helpers.stream.store import Store
-from helpers.text.copies import completed, copy_keys, is_retweet
+from helpers.text.copies import completed, copy_keys, is_retweet, still_a_copy
 from helpers.text.keywords import has_keywords
 from helpers.text.tokens import Tokens
 
@@ -21,7 +21,7 @@ class Folded(NamedTuple):
 
 
 def fold(store: Store, tokens: Tokens, times: np.ndarray, horizon: float) -> Folded:
-    """The same words after a silence longer than `horizon` seconds are news again, unless they are a retweet."""
+    """`horizon` is that of `still_a_copy`."""
     worded, keys = has_keywords(tokens), copy_keys(tokens)
     whole = completed(keys)
     instance, last = np.zeros(len(whole), np.int64), np.zeros(len(whole))
@@ -36,7 +36,7 @@ def fold(store: Store, tokens: Tokens, times: np.ndarray, horizon: float) -> Fol
         keys.head[cut],
     ):
         instance[cut[key]] = known
-    instance *= worded & (is_retweet(tokens) | (times - last <= horizon))
+    instance *= worded & still_a_copy(times - last, is_retweet(tokens), horizon)
 
     new = np.flatnonzero(instance == 0)
     copies = renumber(np.where(worded[new], renumber(whole[new]), -1 - new))

@@ -11,7 +11,7 @@ from helpers.events import result
 from helpers.events.instances import find_instances
 from helpers.events.result import Detection
 from helpers.events.tables import tabulate
-from helpers.heartbeat.clock import as_times
+from helpers.instants import as_times
 from helpers.output import write_results
 from helpers.spans import format_span
 from helpers.stream.background import stored_topics

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.instants import unix_micros
 from helpers.posts.merge import REPEAT
 from helpers.stream.search import searchable
 from helpers.stream.store import Store
@@ -18,7 +19,7 @@ Post = tuple[str, int, str, str | None]  # id, time in microseconds, text, user
 
 
 def as_rows(posts: pd.DataFrame) -> list[Post]:
-    times = posts["time"].to_numpy("datetime64[us]").astype(np.int64).tolist()
+    times = unix_micros(posts["time"]).tolist()
     users = posts["user"].to_numpy(object, na_value=None).tolist() if "user" in posts else [None] * len(times)
     return list(zip(posts["id"].tolist(), times, posts["text"].tolist(), users, strict=True))
 

@@ -12,7 +12,7 @@ import orjson
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.hin.build import unix_seconds
+from helpers.instants import unix_seconds
 from helpers.posts import Reading
 from helpers.progress import progress
 from helpers.stream import backlog

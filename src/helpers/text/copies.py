@@ -21,6 +21,11 @@ def is_retweet(tokens: Tokens) -> np.ndarray:
     return found
 
 
+def still_a_copy(silence: np.ndarray, retweet: np.ndarray, horizon: float) -> np.ndarray:
+    """The same words after a silence longer than `horizon` seconds are news again, unless they are a retweet."""
+    return retweet | (silence <= horizon)
+
+
 class CopyKeys(NamedTuple):
     """For each post. Stream stores keep the hashes, so changing them takes a new store format."""
 

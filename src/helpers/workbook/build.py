@@ -29,11 +29,12 @@ from traitlets.config import Config
 from yaml import YAMLError
 
 from helpers.errors import InputError
+from helpers.parallel import core_count
 from helpers.workbook.publish import publish
 from helpers.workbook.run import BUILDING, FAILURE, MISSING, NOTEBOOK, REPORT, Run
 
 INCOMPLETE = 3  # the exit status of a run whose only fault is a missing corpus
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = core_count()
 JOBS = min(CORES, 4)  # more would cost memory, and few tasks are ready at once
 _PAPERMILL = {
     "progress_bar": False,

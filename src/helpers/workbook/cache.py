@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
-from uuid import uuid4
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from helpers.output import write_whole
 from helpers.workbook.code import Package, digest, file_digest, versions
 from helpers.workbook.run import result_hashes
 
@@ -130,8 +130,5 @@ def cached_call(
     if edited := [name for name in code if _KERNEL_STARTED < (package.folder / name).stat().st_mtime <= time.time()]:
         warnings.warn(f"not cached: {edited[0]} was edited after this kernel started, so restart it", stacklevel=3)
         return value
-    folder.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(f".{uuid4().hex}.part")  # an interrupted write must not look like a result
-    partial.write_bytes(pickle.dumps(value, protocol=5))
-    partial.replace(path)
+    write_whole(path, pickle.dumps(value, protocol=5))
     return value

@@ -117,6 +117,7 @@ class Package:
                 self.paths[".".join(parts).removesuffix(".__init__")] = path
             else:
                 self.data.append(path)
+        self._used: dict[str, tuple[list[str], list[Path]]] = {}
         self._sources = {
             module: _parse(path.read_text(encoding="utf-8"), self._home(module)) for module, path in self.paths.items()
         }
@@ -128,12 +129,18 @@ class Package:
         while pending:
             if (module := pending.pop()) not in followed:
                 followed.add(module)
-                pending += self._imported(self._sources[module], self._home(module))
+                pending += self._uses(module)[0]
         # Importing a module runs the packages above it, but does not use what they import.
-        above = {name for name in self.paths for module in followed if module.startswith(f"{name}.")}
-        hashes = {self.paths[module]: self._sources[module].digest for module in followed | above}
-        hashes |= {path: file_digest(path) for path in {path for module in followed for path in self._read(module)}}
+        above = {module.rsplit(".", up)[0] for module in followed for up in range(module.count(".") + 1)}
+        hashes = {self.paths[module]: self._sources[module].digest for module in above & self.paths.keys()}
+        hashes |= {path: file_digest(path) for path in {path for module in followed for path in self._uses(module)[1]}}
         return {path.relative_to(self.folder).as_posix(): hashes[path] for path in sorted(hashes)}
+
+    def _uses(self, module: str) -> tuple[list[str], list[Path]]:
+        """The modules and the data files that a module uses directly."""
+        if module not in self._used:
+            self._used[module] = [*self._imported(self._sources[module], self._home(module))], [*self._read(module)]
+        return self._used[module]
 
     def _home(self, module: str) -> str:
         return module if self.paths[module].stem == "__init__" else module.rpartition(".")[0]

@@ -9,14 +9,14 @@ import json
 import re
 import shutil
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import yaml
 from filelock import BaseFileLock, FileLock
 
-from helpers.errors import InputError
+from helpers.errors import InputError, check_choice
 from helpers.workbook.code import PACKAGE, Package, digest, file_digest, versions
 
 PROFILES = ("quick", "paper")
@@ -46,12 +46,19 @@ def result_hashes(folder: Path) -> dict[str, str]:
     return {name: file_digest(files[name]) for name in kept}
 
 
+@cache
+def _as_python(cell: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    # IPython would fold the code of a cell such as `%%time` into a string.
+    return TransformerManager().transform_cell(re.sub(r"(?m)^%%time\b.*", "", cell))
+
+
 class Run:
     """The folder output/PROFILE, judged against the sources as they are when first asked for."""
 
     def __init__(self, profile: str, root: Path | None = None) -> None:
-        if profile not in PROFILES:
-            raise InputError(f"there is no profile {profile!r}; choose {' or '.join(PROFILES)}")
+        check_choice("profile", profile, PROFILES)
         self.profile = profile
         self.root = root or find_root()
         self.folder = self.root / "output" / profile
@@ -101,12 +108,8 @@ class Run:
     def sources(self, name: str) -> str:
         """A hash of the task's notebook, settings, input files, helper code and libraries."""
         if name not in self._sources:
-            from IPython.core.inputtransformer2 import TransformerManager
-
             cells, entry = self.cells(name), self.entries[name]
-            texts = [text for kind, text in cells if kind in ("code", "parameters")]
-            # IPython would fold the code of a cell such as `%%time` into a string.
-            code = "\n".join(TransformerManager().transform_cell(re.sub(r"(?m)^%%time\b.*", "", t)) for t in texts)
+            code = "\n".join(_as_python(text) for kind, text in cells if kind in ("code", "parameters"))
             inputs = [self.root / path for path in entry.get("params", {}).get("resources_", {}).values()]
             hashes = [path.is_file() and file_digest(path) for path in inputs]
             self._sources[name] = digest(

@@ -1,8 +1,6 @@
 """A pipeline notebook's link to the rest of the workbook."""
 
-import html
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,8 +13,9 @@ from filelock import Timeout
 from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
-from helpers.errors import InputError
+from helpers.errors import InputError, MissingCorpus
 from helpers.report.style import use_style
+from helpers.report.tables import html_table, latex_table
 from helpers.workbook.cache import cached_call
 from helpers.workbook.run import BUILDING, FIGURES, FINDINGS, MISSING, REPORT, Run
 
@@ -71,16 +70,8 @@ class Task:
         caption = f"{caption or name.replace('_', ' ').capitalize()} ({label})"
         path = self._write_csv(name, frame, label)
         flat = _flat(frame)
-        shown = {
-            escape: flat.style.hide(axis="index")
-            .format(precision=digits, thousands=",", na_rep="–" if escape == "html" else "--", escape=escape)
-            .format_index(escape=escape, axis="columns")
-            .set_caption(html.escape(caption) if escape == "html" else re.sub(r"[&%$#_{}]", r"\\\g<0>", caption))
-            .set_uuid(name)
-            for escape in ("html", "latex")
-        }
-        path.with_name(f"{name}.tex").write_text(shown["latex"].to_latex(hrules=True), encoding="utf-8")
-        display(shown["html"])
+        path.with_name(f"{name}.tex").write_text(latex_table(flat, caption, digits), encoding="utf-8")
+        display(html_table(flat, caption, digits).set_uuid(name))
 
     def say(self, markdown: str) -> None:
         """Show a sentence computed from this run. The report's front page repeats it."""
@@ -96,9 +87,7 @@ class Task:
         """Go on after this block if it lacks a corpus. The run names the corpus and counts as incomplete."""
         try:
             yield
-        except Exception as error:
-            if type(error).__name__ != "MissingCorpus":  # by name: not every task should depend on the data sets' code
-                raise
+        except MissingCorpus as error:
             self._append(MISSING, " ".join(str(error).split()))
             display(Markdown(f"**Missing:** {error}"))
 

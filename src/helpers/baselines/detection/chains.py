@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, components, membership
+from helpers.arrays import adjacency, components, membership, places_in_group
 from helpers.baselines.corpus import Corpus
 
 Pairs = tuple[np.ndarray, np.ndarray, np.ndarray]  # later item, earlier item, similarity
@@ -13,11 +13,9 @@ Pairs = tuple[np.ndarray, np.ndarray, np.ndarray]  # later item, earlier item, s
 
 def strongest(matrix: csr_array, count: int) -> csr_array:
     """Binary matrix of the `count` largest entries of each row; ties go to the earlier column."""
-    entries = matrix.tocoo()
-    order = np.lexsort((entries.col, -entries.data, entries.row))
-    rows, columns = entries.row[order], entries.col[order]
-    kept = np.arange(len(rows)) - np.searchsorted(rows, rows) < count
-    return adjacency(rows[kept], columns[kept], matrix.shape)
+    entries = matrix.tocsr().sorted_indices().tocoo()
+    kept = places_in_group(entries.row, entries.data) < count
+    return adjacency(entries.row[kept], entries.col[kept], matrix.shape)
 
 
 def pooled(corpus: Corpus, events: np.ndarray, features: csr_array) -> tuple[csr_array, np.ndarray]:

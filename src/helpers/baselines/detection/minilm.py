@@ -1,11 +1,11 @@
 """Average linkage on the cosines of all-MiniLM-L6-v2 sentence vectors. It needs the extra `transformers`."""
 
 import hashlib
+import io
 import json
 from collections.abc import Sequence
 from importlib.util import find_spec
 from time import process_time
-from uuid import uuid4
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from helpers.baselines.detection.dendrogram import LIMIT, cut, dendrogram
 from helpers.baselines.detection.method import Method, steps
 from helpers.datasets.files import cache_folder
 from helpers.errors import InputError
+from helpers.output import write_whole
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -31,10 +32,8 @@ def sentence_vectors(texts: Sequence[str], *, model: str = MODEL) -> tuple[np.nd
     path = cache_folder() / "sentence-vectors-1" / f"{key}.npz"
     if not path.exists():
         vectors, seconds = _encode(list(texts), model)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f"{uuid4().hex}.part.npz")  # an interrupted write must not look like a result
-        np.savez(partial, vectors=vectors, seconds=seconds)
-        partial.replace(path)
+        np.savez(file := io.BytesIO(), vectors=vectors, seconds=seconds)
+        write_whole(path, file.getvalue())
     with np.load(path) as stored:
         return stored["vectors"], float(stored["seconds"])
 

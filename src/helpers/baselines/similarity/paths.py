@@ -11,7 +11,7 @@ from helpers.events.model import shipped_model
 from helpers.hin.build import build_network
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.network import Network
-from helpers.similarity.kies import kies
+from helpers.similarity.kies import kies, path_term
 
 
 def _network(corpus: Corpus, knowledge: KnowledgeBase | None) -> Network:
@@ -29,7 +29,7 @@ def path_counts(
 def path_similarity(counts: np.ndarray) -> np.ndarray:
     """2 c(i, j) / (c(i, i) + c(j, j)), with 0/0 as 0 and capped at 1."""
     loops = counts.diagonal()
-    return np.minimum(2 * counts / np.maximum(loops[:, None] + loops, 1e-30), 1)
+    return path_term(counts, loops[:, None], loops)
 
 
 def kies_matrix(knowledge: KnowledgeBase | None, corpus: Corpus, *, weights: str) -> np.ndarray:

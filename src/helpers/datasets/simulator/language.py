@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 import yaml
 from numpy.random import Generator
 
+from helpers.posts.texts import join
+
 Slot = Callable[[np.ndarray], pa.Array]  # the numbers of some posts -> a text for each
 
 
@@ -22,12 +24,6 @@ def lexicon() -> dict[str, Any]:
 
 def strings(values: Iterable[str]) -> pa.Array:
     return pa.array(list(values), pa.large_string())
-
-
-def join(*parts: pa.Array | str) -> pa.Array:
-    """Element-wise concatenation."""
-    columns = [pa.scalar(part, pa.large_string()) if isinstance(part, str) else part for part in (*parts, "")]
-    return pc.binary_join_element_wise(*columns)
 
 
 def digits(numbers: np.ndarray) -> pa.Array:

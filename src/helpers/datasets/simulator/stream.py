@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.random import Generator
 
-from helpers.datasets.simulator.language import Slot, digits, invent, join, skewed, write
+from helpers.datasets.simulator.language import Slot, digits, invent, skewed, write
 from helpers.datasets.simulator.world import Users
 from helpers.datasets.topics import Terms
 from helpers.errors import InputError
 from helpers.hin.knowledge import KnowledgeBase
+from helpers.posts.texts import join
 
 NO_EVENT = -1
 

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.random import Generator
 
-from helpers.datasets.simulator.language import Synonyms, digits, invent, join, pick, skewed, strings
+from helpers.datasets.simulator.language import Synonyms, digits, invent, pick, skewed, strings
 from helpers.hin.knowledge import COLUMNS, KnowledgeBase
+from helpers.posts.texts import join
 
 KINDS = ("person", "organisation", "place")
 PERSON, ORGANISATION, PLACE = range(3)

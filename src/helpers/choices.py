@@ -1,4 +1,4 @@
-"""The choices of `eventbook trends`, in a module that the command line can read without loading NumPy."""
+"""What `method`, `score` and `preset` may be, in a module that the command line can read without loading NumPy."""
 
 from typing import Any
 
