@@ -11,7 +11,7 @@ import compileall
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,7 @@ import pandas as pd
 from peers.scipy_kies import scipy_h_dbscan
 
 import helpers
-from helpers import EventDetector
+from helpers import EventDetector, TrendDetector
 from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, load_trec, load_worldcup, simulate
 from helpers.evaluation.clustering_data import sample
 from helpers.evaluation.pairs_timing import step_seconds
@@ -163,6 +163,8 @@ def others() -> Iterator[Row]:
         }.items():
             yield job, data, cost_of(*EVENTBOOK, *arguments), *NO_PEER
         result = EventDetector().detect(path)
+        for job, detector in {"detect": EventDetector(), "trends": TrendDetector()}.items():
+            yield f"{job}, in a running Python", data, timed(partial(detector.detect, path), 2), *NO_PEER
         yield "report", data, timed(result.report), *NO_PEER
         for call in ("why, first call", "why, later calls"):
             yield call, data, timed(lambda result=result: result.why(*result.examples(1, 2)["id"])), *NO_PEER

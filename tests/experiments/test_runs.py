@@ -48,11 +48,17 @@ def test_a_run_is_the_detectors_result(root, options):
     assert experiment.scores["event AMI"][1] == pytest.approx(ami)
 
 
+def test_omega_and_the_score_reuse_the_slots_scores(root):
+    runs = run_grid("mine", {"size": 4100, "slot": "10s,20s", "omega": "0.6,1", "score": "growth"}, root).runs
+    both = ["slots' scores", "trends"]
+    assert [run["computed"] for run in runs] == [both, ["trends"], both, ["trends"]]
+
+
 def test_trends_are_the_detectors_and_score_as_in_the_benchmark(root):
     options = {"slot": "10s", "omega": 0.6, "score": "growth"}
     experiment = run_grid("mine", {"size": 4000, **options}, root)
     posts, _, truth = simulate_live(4000)
-    expected = TrendDetector(method="paper", window="1min", **options).fit_predict(posts)
+    expected = TrendDetector(method="paper", window="1min", **options).detect(posts)
     pd.testing.assert_frame_equal(experiment.trial().result.keywords, expected.keywords)
     scores = headline(score_wdhg(Benchmark("live", posts, truth), [options]), ["stream"]).iloc[0]
     assert experiment.scores[scores.index].iloc[0].tolist() == scores.tolist() and scores.max() > 0

@@ -127,28 +127,20 @@ def test_a_post_stays_text_in_the_report():
 @both
 def test_the_command(method, tmp_path, capsys):
     stream().to_csv(tmp_path / "posts.csv", index=False)
-    assert (
-        main(
-            [
-                "trends",
-                str(tmp_path / "posts.csv"),
-                "--out",
-                str(tmp_path / "out"),
-                "--method",
-                method,
-                "--slot",
-                "1min",
-                "--top",
-                "2",
-            ]
-        )
-        == 0
-    )
+    options = ["--out", str(tmp_path / "out"), "--method", method, "--slot", "1min", "--top", "2"]
+    assert main(["trends", str(tmp_path / "posts.csv"), *options]) == 0
     keywords, slots = (pd.read_csv(tmp_path / "out" / name) for name in ("keywords.csv", "heartbeat.csv"))
     assert list(keywords) == ["window_start", "rank", "keyword", "score"]
     assert set(keywords.query("window_start == '2024-01-01T12:13:00Z'")["keyword"]) == {"okafor", "scores"}
     assert len(slots) == 20 and slots["flagged"].dtype == bool and slots["flagged"][13]
     assert "okafor" in (tmp_path / "out" / "report.html").read_text() and "report.html" in capsys.readouterr().err
+
+
+def test_a_file_and_a_frame_give_the_same_under_either_name(tmp_path):
+    stream().to_csv(tmp_path / "posts.csv", index=False)
+    assert (
+        TrendDetector().detect(tmp_path / "posts.csv").keywords.equals(TrendDetector().fit_predict(stream()).keywords)
+    )
 
 
 def test_the_command_checks_its_options_first(tmp_path, capsys):
@@ -162,4 +154,4 @@ def test_the_command_loads_no_heavy_library(tmp_path):
         "import sys; from helpers.cli import main; main(['trends', 'posts.csv', '--out', 'out']); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True).stdout.split()
-    assert "helpers.report.trends" in loaded and not {"numba", "sklearn", "torch", "matplotlib"} & set(loaded)
+    assert "helpers.report.trends" in loaded and not {"numba", "scipy", "torch", "matplotlib"} & set(loaded)

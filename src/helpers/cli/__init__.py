@@ -4,7 +4,6 @@ Those modules import the numerical libraries inside `run`, so that `--help` answ
 """
 
 import argparse
-import atexit
 import gc
 import logging
 import sys
@@ -33,9 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     arguments = parser.parse_args(argv)
 
-    # Looking for garbage among the objects that imports create, also at the exit, takes a fifth of a small job.
-    gc.set_threshold(300_000)
-    atexit.register(gc.freeze)
+    if arguments.command not in ("stream", "fit"):  # which may run for long
+        gc.disable()  # looking for garbage among the objects that imports create takes a fifth of a small job
+    bytes(32_000_000)  # once glibc has freed a block this large, it reuses smaller ones instead of mapping each anew
     log, handler = logging.getLogger("helpers"), logging.StreamHandler(sys.stderr)
     log.setLevel(logging.INFO)
     log.addHandler(handler)
@@ -49,4 +48,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         log.removeHandler(handler)
         log.setLevel(logging.NOTSET)
+        gc.freeze()  # so that the exit does not look either
+        gc.enable()
     return 0
