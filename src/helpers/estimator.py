@@ -5,6 +5,8 @@ from typing import Any, Self
 
 from helpers.errors import InputError
 
+METHODS = ("default", "paper")
+
 
 @dataclass(eq=False)
 class Estimator:

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from helpers.choices import METHODS
+from helpers.estimator import METHODS
 
 if TYPE_CHECKING:
     from helpers.events.detector import EventDetector

@@ -4,9 +4,10 @@ import argparse
 import logging
 from pathlib import Path
 
-from helpers.choices import METHODS, PRESETS, SCORES
 from helpers.cli.reading import add_reading_options, read
 from helpers.errors import InputError
+from helpers.estimator import METHODS
+from helpers.heartbeat.options import PRESETS, SCORES
 
 log = logging.getLogger(__name__)
 

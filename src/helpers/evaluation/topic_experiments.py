@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from helpers.baselines.topics import BASELINES, Baseline, Topics, grid
-from helpers.choices import SCORES
 from helpers.evaluation.topic_benchmarks import Benchmark
 from helpers.evaluation.topic_scores import KS, Answer, count_hits
 from helpers.heartbeat.clock import Clock, whole_seconds
 from helpers.heartbeat.detector import track
 from helpers.heartbeat.graph import HeartbeatGraph, heartbeat_graph
+from helpers.heartbeat.options import SCORES
 from helpers.heartbeat.pulse import Ranking, merge_rankings
 from helpers.heartbeat.surprise import Settings
 from helpers.heartbeat.wdhg import classify, graph_series

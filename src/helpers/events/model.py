@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from helpers.choices import METHODS
 from helpers.errors import InputError, check_choice
+from helpers.estimator import METHODS
 from helpers.hin.schema import relations_of
 from helpers.output import write_whole
 from helpers.similarity.weighted import VECTORS

@@ -9,9 +9,10 @@ from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from helpers.choices import METHODS, SCORES
 from helpers.errors import InputError
+from helpers.estimator import METHODS
 from helpers.experiments.data import CORPORA, DEVELOPMENT, SIMULATED
+from helpers.heartbeat.options import SCORES
 from helpers.posts.shapes import NAMES
 from helpers.posts.times import find_zone
 from helpers.spans import format_span, span_seconds

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from helpers.choices import METHODS, PRESETS, SCORES
 from helpers.errors import InputError, check_choice
-from helpers.estimator import Estimator
+from helpers.estimator import METHODS, Estimator
 from helpers.heartbeat.bags import Bags, paper_bags
 from helpers.heartbeat.clock import Clock, choose_slot, divide, whole_seconds
 from helpers.heartbeat.mentions import Mentions, read_mentions
 from helpers.heartbeat.moments import find_moments
+from helpers.heartbeat.options import PRESETS, SCORES
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, merge_rankings
 from helpers.heartbeat.result import Trends
 from helpers.heartbeat.surprise import Settings, Tracker

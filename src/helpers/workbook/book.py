@@ -82,8 +82,8 @@ def draw_dag(run: Run, book: list[Chapter], path: Path) -> Path:
     return path
 
 
-def write_book(run: Run, book: list[Chapter], dag: Path, opening: str = "") -> Path:
-    """Write a page for each current chapter, and last the front page, which opens with some HTML and is returned."""
+def write_book(run: Run, book: list[Chapter], dag: Path) -> Path:
+    """Write a page for each current chapter into the report's folder, and last the front page, which is returned."""
     here = Path(__file__).parent
     loader = FileSystemLoader([here / "pages", here.parent / "report" / "templates"])
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
@@ -101,7 +101,7 @@ def write_book(run: Run, book: list[Chapter], dag: Path, opening: str = "") -> P
         if (folder / FINDINGS).exists():
             findings[chapter.name] = _markdown(trusted=False).render((folder / FINDINGS).read_text(encoding="utf-8"))
     picture = base64.b64encode(dag.read_bytes()).decode()
-    text = page.render(chapter=None, opening=opening, findings=findings, dag=picture, top="", pages=f"{REPORT}/")
+    text = page.render(chapter=None, findings=findings, dag=picture, top="", pages=f"{REPORT}/")
     run.index.write_text(text, encoding="utf-8")
     return run.index
 

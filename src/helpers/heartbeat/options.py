@@ -1,8 +1,7 @@
-"""What `method`, `score` and `preset` may be, in a module that the command line can read without loading NumPy."""
+"""The choices of `eventbook trends`, in a module that the command line can read without loading NumPy."""
 
 from typing import Any
 
-METHODS = ("default", "paper")
 SCORES = ("centrality", "growth", "product")  # Eqs. 6, 2 and 7
 PRESETS: dict[str, dict[str, Any]] = {  # §3.1
     "facup": {"slot": "1min", "window": "1min", "omega": 1.0},
