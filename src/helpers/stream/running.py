@@ -19,7 +19,7 @@ from helpers.stream.store import Store
 
 log = logging.getLogger(__name__)
 
-SHARED = 0.5
+SHARED = 0.5  # seconds for which slices may share a transaction
 
 
 class SliceReport(NamedTuple):
