@@ -18,6 +18,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # a page is rendered once, so folding its constants costs more than it saves
     )
     environment.globals["version"] = __version__
     environment.filters["count"] = "{:,}".format

@@ -1,7 +1,7 @@
 """The exact join: KIES of all pairs, a tile at a time, keeping only what the caller wants from each tile."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -44,6 +44,7 @@ class _Job:
     once: bool
     enough: float
     keep: Callable[[Edges], Edges] | None
+    spare: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # tables: fresh memory is slow to touch
 
 
 def similar_pairs(
@@ -100,7 +101,10 @@ def _best(k: int, edges: Edges) -> Edges:
 
 def _join_block(job: _Job, block: slice) -> Edges:
     found, bounds = [], (np.float32(job.floor), np.float32(job.enough))
-    room = empty_table(job.chains)
+    try:
+        room = job.spare.pop()
+    except IndexError:
+        room = empty_table(job.chains)
     for first in range(block.start, block.stop, LANES):
         last = min(first + LANES, block.stop)
         spread(job.chains, first, last, *room)
@@ -112,4 +116,5 @@ def _join_block(job: _Job, block: slice) -> Edges:
         )
         edges = Edges(*tile_pairs(*scores, first, last, job.start, job.end, job.floor, job.horizon, job.once))
         found.append(job.keep(edges) if job.keep else edges)
+    job.spare.append(room)
     return concatenate(found)

@@ -17,7 +17,7 @@ _HAN = "\u3400-\u4dbf\u4e00-\u9fff"
 # `\w` leaves out the combining marks, without which Arabic, Hebrew, Indic and Thai words fall apart.
 _LETTER = "[\\w\u0300-\u036f\u05b0-\u05bd\u064b-\u0670\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
 # Python skips ahead to a pattern's first letter only if that is not case-blind.
-_LINK = re.compile(r"[HhWwPp](?i:(?<=h)ttps?:/|(?<=w)ww\.|(?<=p)ic\.twitter\.com/)[!-~]*")
+_LINK = re.compile(r"[HhWwPp](?i:(?:(?<=h)ttps?:/|(?<=w)ww\.|(?<=p)ic\.twitter\.com/)[!-~]*)")
 _TOKEN = re.compile(
     rf"""\n
     | (?:[A-Za-z]\.){{2,}}(?!\w)                 # U.S.
