@@ -21,6 +21,7 @@ from peers.scipy_kies import scipy_h_dbscan
 import helpers
 from helpers import EventDetector, TrendDetector
 from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, load_trec, load_worldcup, simulate
+from helpers.estimator import METHODS
 from helpers.evaluation.clustering_data import sample
 from helpers.evaluation.pairs_timing import step_seconds
 from helpers.evaluation.processes import EVENTBOOK, Cost, cost_of, detect_cost
@@ -66,6 +67,11 @@ def timed(function: Callable[[], object], repeats: int = 1) -> Cost:
     return Cost(min(wall_seconds(function) for _ in range(repeats)), np.nan)
 
 
+def in_turns(*measures: Callable[[], Cost], rounds: int = 15) -> list[Cost]:
+    """The best of each. A machine's speed drifts, so short runs that are to be compared must alternate."""
+    return [min(costs) for costs in zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True)]
+
+
 def detect() -> Iterator[Row]:
     for kind in KINDS:
         for size, repeats in [(1000, 5), (50_000, 2)]:
@@ -109,9 +115,11 @@ def join() -> Iterator[Row]:
         def run(cluster: Callable[..., np.ndarray], network=network, found=found) -> None:
             found.append(cluster(kies(network, level.weights), level.threshold, horizon=EVENT_HORIZON))
 
-        ours, theirs = timed(lambda: run(h_dbscan), 5), timed(lambda: run(scipy_h_dbscan))
-        with on_threads(1):
-            alone = timed(lambda: run(h_dbscan), 3)
+        def on(threads: int, run=run) -> Cost:
+            with on_threads(threads):
+                return timed(partial(run, h_dbscan))
+
+        (ours, alone), theirs = in_turns(partial(on, 2), partial(on, 1)), timed(partial(run, scipy_h_dbscan))
         assert all((labels == found[0]).all() for labels in found), "the clusters differ"
         yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "blocked SciPy", theirs
         yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "one thread", alone
@@ -132,16 +140,11 @@ def trends() -> Iterator[Row]:
     for match in ("MexicoCroatia37", "USASlovenia2010"):
         whole, path = load_worldcup(match), FOLDER / f"{match}.csv"
         whole.to_csv(path, index=False)
-        for method in ("default", "paper"):
-            options = ("--out", FOLDER / "trends", "--slot", "1min", "--method", method)
-            ours = cost_of(*EVENTBOOK, "trends", path, *options, repeats=7)
-            yield (
-                f"trends --method {method}",
-                f"whole match, {len(whole):,}",
-                ours,
-                "plain Python",
-                peer("plain_wdhg.py", path, repeats=7),
-            )
+        command = (*EVENTBOOK, "trends", path, "--out", FOLDER / "trends", "--slot", "1min", "--method")
+        plain = partial(cost_of, sys.executable, HERE / "peers" / "plain_wdhg.py", path, FOLDER / "peer.csv")
+        *ours, theirs = in_turns(*(partial(cost_of, *command, method) for method in METHODS), plain)
+        for method, cost in zip(METHODS, ours, strict=True):
+            yield f"trends --method {method}", f"whole match, {len(whole):,}", cost, "plain Python", theirs
 
 
 def million() -> Iterator[Row]:

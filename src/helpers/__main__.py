@@ -1,8 +1,6 @@
 """`python -m helpers` is the `eventbook` command."""
 
-import sys
-
-from helpers.cli import main
+from helpers.cli import program
 
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 if TYPE_CHECKING:  # SciPy is imported where it is used: `eventbook trends` does without, and starts a tenth sooner
     from scipy.sparse import csr_array
@@ -60,8 +61,7 @@ def membership(labels: np.ndarray, weights: np.ndarray | None = None) -> csr_arr
 
 def renumber(labels: np.ndarray) -> np.ndarray:
     """The same groups, numbered 0, 1, 2... in order of first appearance."""
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[inverse]
+    return pd.factorize(labels)[0]
 
 
 def firsts(labels: np.ndarray) -> np.ndarray:

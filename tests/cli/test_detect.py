@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -59,3 +60,12 @@ def test_faults_take_one_line_and_write_nothing(posts, tmp_path, capsys):
         (line,) = capsys.readouterr().err.splitlines()
         assert cause in line
     assert [path.name for path in tmp_path.iterdir()] == ["posts.csv"]
+
+
+def test_the_process_ends_with_all_that_it_printed_and_its_status(tmp_path):
+    (tmp_path / "posts.csv").write_text("time,text\n2024-05-01 12:00,Dam breaks\n")
+    buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    for name, status, printed in [("posts.csv", 0, "report.html"), ("absent.csv", 1, "absent.csv")]:
+        command = [sys.executable, "-m", "helpers", "detect", name, "--out", "out"]
+        done = subprocess.run(command, cwd=tmp_path, env=buffered, capture_output=True, text=True)
+        assert done.returncode == status and printed in (done.stderr if status else done.stdout)

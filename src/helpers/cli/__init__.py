@@ -6,8 +6,10 @@ Those modules import the numerical libraries inside `run`, so that `--help` answ
 import argparse
 import gc
 import logging
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from helpers import __version__
 from helpers.cli import detect, export, fit, init, search, stream, trends
@@ -22,6 +24,14 @@ COMMANDS = {
     "search": search,
     "init": init,
 }
+
+
+def program() -> None:
+    """The command as a process. It ends without taking the libraries apart, which is a twentieth of a small job."""
+    status = main()
+    with suppress(OSError):  # `main` has reported that
+        print(end="", flush=True)
+    os._exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     try:
         COMMANDS[arguments.command].run(arguments)
+        print(end="", flush=True)
     except (InputError, OSError) as error:
         print(f"eventbook: error: {error}", file=sys.stderr)
         return 1
@@ -48,6 +59,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         log.removeHandler(handler)
         log.setLevel(logging.NOTSET)
-        gc.freeze()  # so that the exit does not look either
+        gc.freeze()  # or it would look at them now
         gc.enable()
     return 0
