@@ -41,7 +41,7 @@ def test_a_stream_finds_what_the_batch_finds(method, posts, tmp_path):
 
 
 def test_with_nothing_capped_streamed_h_dbscan_is_the_batch_exactly(posts, tmp_path, monkeypatch):
-    monkeypatch.setitem(retrieval.PER_POST, "paper", 1000)
+    monkeypatch.setattr(retrieval, "PER_POST", 1000)
     batch = EventDetector(model=WORDS_ALONE).fit_predict(posts)
     stream = StreamDetector(store=tmp_path, model=WORDS_ALONE).fit(posts).posts()["event"].to_numpy(int)
     assert 1 < len(set(batch)) < 400 and (renumber(batch) == renumber(stream)).all()

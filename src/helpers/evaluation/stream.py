@@ -13,7 +13,7 @@ from helpers.events.grouping import EVENT_HORIZON, STORY_HORIZON
 from helpers.events.scores import cluster_scores
 from helpers.instants import unix_seconds
 from helpers.stream.detector import StreamDetector
-from helpers.stream.retrieval import PER_POST, past_groups, related, remember, stored_posts
+from helpers.stream.retrieval import past_groups, related, remember, stored_posts
 from helpers.stream.running import SliceReport
 from helpers.stream.store import reading, writing
 from helpers.text.keywords import keyword_matrix
@@ -56,8 +56,7 @@ def retrieval_times(history: pd.DataFrame, arrivals: pd.DataFrame, sizes: Sequen
                     store.db.execute("BEGIN")
                     seen = store.get("instances") + size
                     counted = remember(store, "K", words["name"].tolist(), keywords, np.arange(seen, seen + size))
-                    found = related(keywords, *counted, seen, PER_POST["paper"])
-                    past = past_groups(store, kind, found, times, horizon)
+                    past = past_groups(store, kind, related(keywords, *counted, seen), times, horizon)
                     retrieved = len(stored_posts(store, past.instances)[0])
                     store.db.rollback()  # each size meets the same history
                     rows.append((path, size, retrieved, process_time() - began))

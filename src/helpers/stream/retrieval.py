@@ -18,9 +18,7 @@ from helpers.similarity.weighted import node_weights
 from helpers.stream.store import Store
 
 LATEST = 128  # holders kept for each keyword
-# Earlier posts retrieved for each new one, by score. Average linkage needs only to find a post's group, and on the
-# development data ten did no better than three. Single linkage needs the very post that it links to.
-PER_POST = {"default": 3, "paper": 10}
+PER_POST = 10  # earlier posts retrieved for each new one, by score
 FEWEST, PER_SLICE = 2000, 1.0  # and for a slice in all: this many for each new post, but at least FEWEST
 SAMPLES = {"event": 24, "story": 64}  # posts that stand for a larger group
 TABLES = {"event": "events", "story": "stories"}
@@ -66,15 +64,15 @@ def remember(
     return frequency, latest
 
 
-def related(keywords: csr_array, frequency: np.ndarray, latest: list[bytes], instances: int, each: int) -> np.ndarray:
-    """For `each` new post, so many earlier instances with the best scores: the rarity of the keywords shared."""
+def related(keywords: csr_array, frequency: np.ndarray, latest: list[bytes], instances: int) -> np.ndarray:
+    """The earlier instances with the best scores: the rarity of the keywords that they share with a new post."""
     holders, column = np.unique(np.frombuffer(b"".join(latest), "<i8"), return_inverse=True)
     node = owners(offsets(np.array([len(listed) // 8 for listed in latest], int)))
     held = adjacency(node, len(holders) - 1 - column, (len(latest), len(holders)))  # so that ties go to the newest
     held.data *= node_weights(frequency, instances, 1.0)[owners(held.indptr)]
     best = np.zeros(len(holders))
     for block in row_blocks(keywords.shape[0], 4096):
-        top = top_columns(keywords[block] @ held, each)
+        top = top_columns(keywords[block] @ held, PER_POST)
         place = np.arange(top.nnz) - top.indptr[owners(top.indptr)]
         np.maximum.at(best, top.indices, top.data / (1 + place))  # under the cap, each post's first comes first
     chosen = np.argsort(-best, kind="stable")[: max(FEWEST, int(PER_SLICE * keywords.shape[0]))]

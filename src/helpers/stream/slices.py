@@ -11,7 +11,7 @@ from helpers.stream.backlog import Backlog
 from helpers.stream.copies import fold, save
 from helpers.stream.groups import settle
 from helpers.stream.provisional import Labels, Provisional, cluster_default, cluster_paper
-from helpers.stream.retrieval import PER_POST, Past, as_posts, past_groups, related, remember, stored_posts
+from helpers.stream.retrieval import Past, as_posts, past_groups, related, remember, stored_posts
 from helpers.stream.settings import Setup
 from helpers.stream.stopwatch import Stopwatch
 from helpers.stream.store import Store
@@ -61,8 +61,7 @@ def _cluster(
     times, seen = np.array([row[0] for row in rows]) / 1e6, store.get("instances", 0) + len(rows)
     store.put("instances", seen)
     keywords, words = keyword_matrix(tokens)
-    counted = remember(store, "K", words["name"].tolist(), keywords, ids)
-    found = related(keywords, *counted, seen, PER_POST[model.method])
+    found = related(keywords, *remember(store, "K", words["name"].tolist(), keywords, ids), seen)
     # The paper's evolution compares events, so it needs them from as far back as stories.
     events = past_groups(store, "event", found, times, max(horizons) if paper else horizons[0], keep=paper)
     stories = past_groups(store, "story", found, times, max(horizons))
