@@ -1,5 +1,9 @@
 """`eventbook stream`, `export` and `search`."""
 
+import os
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 
@@ -41,6 +45,15 @@ def test_a_post_cannot_command_the_terminal(stream, capsys):
     assert main(["search", "--store", str(stream.store), "alarm"]) == 0
     _, line = capsys.readouterr().out.splitlines()
     assert len(cells := line.split("\t")) == 5 and all(map(str.isprintable, cells))
+
+
+def test_a_reader_that_has_left_is_no_error_to_report(stream):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "helpers", "search", "--store", stream.store, "alarm"]
+    with os.fdopen(writing, "w") as pipe:
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, check=False)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_stream_then_export(file, posts, tmp_path, capsys):

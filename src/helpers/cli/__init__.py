@@ -51,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         COMMANDS[arguments.command].run(arguments)
         print(end="", flush=True)
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        return 141
     except (InputError, OSError) as error:
         print(f"eventbook: error: {error}", file=sys.stderr)
         return 1

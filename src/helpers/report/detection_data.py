@@ -28,9 +28,8 @@ def page_data(result: "Detection") -> dict[str, Any]:
     stories = result.stories.head(STORIES)
     story_of = result.events["story"].to_numpy()
     drawn = [np.flatnonzero(story_of == story)[:EVENTS_OF_STORY] for story in stories["story"]]
-    when = (
-        (whole_unix_seconds(result.events["peak"]).clip(*period) - period[0]) * PERIODS // (period[1] - period[0] + 1)
-    )
+    peaks = whole_unix_seconds(result.events["peak"]).clip(*period)
+    when = (peaks - period[0]) * PERIODS // (period[1] - period[0] + 1)
     places = np.unique(np.concatenate([np.arange(min(EVENTS, len(story_of))), firsts(when), *drawn]))
 
     events = _summaries(result.events.iloc[places])
