@@ -80,5 +80,5 @@ def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
     codes, words = Coded.of(pc.if_else(kept, tokens.words, None))
     bags = bag(tokens.take(originals), codes, np.asarray(words))
     lengths = np.zeros(len(numbers), np.int64)
-    lengths[np.searchsorted(np.maximum.accumulate(numbers), originals)] = np.diff(bags.indptr)
+    lengths[firsts(numbers)[originals]] = np.diff(bags.indptr)
     return replace(bags, indptr=offsets(lengths))

@@ -15,13 +15,14 @@ from helpers.text.tokens import HASHTAG, Tokens
 
 _OPENING = 6  # keywords by which copies are known: a retweet may be cut off, and spam varies its tail
 # Words that rise with any news and tell none of it. They go by spelling: "finally" and "final" share a stem.
-_CHATTER = """
+_CHATTER_TEXT = """
 absolutely actually amazing awesome bad beautiful believe best better brilliant came come comes coming crap crazy damn
 definitely dude feel finally fuck fucking go god goes going good gosh great guy guys happy hate hell hey holy hope
 incredible know like literally look looking looks love made make makes making man maybe need needs never nice omfg one
 please pretty right said say says see seen seriously shit sure thank thanks thing things think three totally two
 unbelievable want wants way well went whoa woo wow wtf yay yes
 """
+_CHATTER = frozenset(_CHATTER_TEXT.split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ def mentions_in(numbers: np.ndarray, tokens: Tokens) -> Mentions:
     forename = np.zeros(len(forms), bool)
     forename[:-1] = capital[:-1] & capital[1:] & (np.diff(bags.places) == 1) & (np.diff(rows) == 0)
     spelling, spellings = tokens.spellings
-    slight = ~tokens.words_like(rf"^\PN..|{EAST_ASIAN_WORD}") | tokens.words_in(frozenset(_CHATTER.split()))
+    slight = ~tokens.words_like(rf"^\PN..|{EAST_ASIAN_WORD}") | tokens.words_in(_CHATTER)
     return Mentions(
         bags=bags,
         texts=numbers,

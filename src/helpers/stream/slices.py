@@ -1,7 +1,5 @@
 """One slice, from its waiting posts to stored events and stories (Peng et al., Fig. 5)."""
 
-from typing import Any
-
 import numpy as np
 
 from helpers.arrays import firsts
@@ -75,9 +73,15 @@ def _cluster(
     posts, relations = as_posts(rows + earlier), model.relations
     topical = any("T" in name for name in relations)
     topics = current_topics(store, posts["text"][: len(rows)], seen, setup.seed) if topical else None
-    options: dict[str, Any] = {"knowledge": setup.knowledge, "entities": setup.entities, "seed": setup.seed}
-    tokens = backlog.tokens([row[1] for row in rows + earlier])
-    network = build_network(posts, relations=relations, topics=topics, tokens=tokens, **options)
+    network = build_network(
+        posts,
+        knowledge=setup.knowledge,
+        relations=relations,
+        entities=setup.entities,
+        topics=topics,
+        tokens=backlog.tokens([row[1] for row in rows + earlier]),
+        seed=setup.seed,
+    )
     provisional = Provisional(network, len(rows), retrieved, events, stories, event_story, watch)
     weighed = [] if paper else profiles(store, network, model, len(rows), seen)
     watch.lap("network")
