@@ -20,15 +20,15 @@ from peers.scipy_kies import scipy_h_dbscan
 
 import helpers
 from helpers import EventDetector, TrendDetector
+from helpers.core.estimator import METHODS
 from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, load_trec, load_worldcup, simulate
-from helpers.estimator import METHODS
-from helpers.evaluation.clustering_data import sample
-from helpers.evaluation.pairs_timing import step_seconds
-from helpers.evaluation.processes import EVENTBOOK, Cost, cost_of, detect_cost
-from helpers.evaluation.threads import on_threads, wall_seconds
-from helpers.events.dbscan import h_dbscan
-from helpers.events.grouping import EVENT_HORIZON
-from helpers.events.model import shipped_model
+from helpers.evaluation.clustering.data import sample
+from helpers.evaluation.timing.pairs import step_seconds
+from helpers.evaluation.timing.processes import EVENTBOOK, Cost, cost_of, detect_cost
+from helpers.evaluation.timing.threads import on_threads, wall_seconds
+from helpers.events.catalogue import shipped_model
+from helpers.events.method import EVENT_HORIZON
+from helpers.events.paper.dbscan import h_dbscan
 from helpers.hin.build import build_network
 from helpers.similarity.kies import kies
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.arrays import components
+from helpers.core.arrays import components
 
 
 def scipy_h_dbscan(measure, threshold, horizon, block=256):

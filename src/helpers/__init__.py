@@ -8,10 +8,10 @@ __version__ = "0.1.0"
 # Resolved on first use, so that `import helpers` and `eventbook --help` load no numerical library.
 _PUBLIC = {
     "EventDetector": "helpers.events.detector",
-    "InputError": "helpers.errors",
+    "InputError": "helpers.core.errors",
     "StreamDetector": "helpers.stream.detector",
     "TrendDetector": "helpers.heartbeat.detector",
-    "fit_model": "helpers.fitting",
+    "fit_model": "helpers.events.fitting",
     "read_posts": "helpers.posts",
 }
 __all__ = list(_PUBLIC)

@@ -8,7 +8,7 @@ import pytest
 from helpers import EventDetector
 from helpers.cli import main
 from helpers.datasets import simulate
-from helpers.events.model import load_model
+from helpers.events.catalogue import load_model
 from helpers.events.result import FILES
 
 SIMULATION = simulate(400)

@@ -2,10 +2,10 @@ import pandas as pd
 import pytest
 
 from helpers import datasets
+from helpers.core.errors import InputError
 from helpers.datasets import MATCHES, load_trec, load_truth, on_disk, parse_terms, trec
 from helpers.datasets.table import as_posts
 from helpers.datasets.wikinews import read_day
-from helpers.errors import InputError
 
 
 def needs(name):

@@ -11,8 +11,8 @@ from scipy.stats import chisquare
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_mutual_info_score
 
+from helpers.core.errors import InputError
 from helpers.datasets import load_truth, simulate, simulate_live
-from helpers.errors import InputError
 
 
 @pytest.fixture(scope="module")

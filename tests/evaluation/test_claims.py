@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.evaluation import claims_peng as peng
-from helpers.evaluation import claims_saeed as saeed
-from helpers.evaluation.claims import FAILS, HOLDS, NOT_RUN, PAPERS, PRIVATE, as_table, scorecard
-from helpers.evaluation.claims_page import as_html
-from helpers.evaluation.claims_rules import Estimate, leads
-from helpers.evaluation.pairs_timing import PHASES
-from helpers.evaluation.published_clustering import TABLES
+from helpers.evaluation.claims import peng, saeed
+from helpers.evaluation.claims.page import as_html
+from helpers.evaluation.claims.rules import Estimate, leads
+from helpers.evaluation.claims.scorecard import FAILS, HOLDS, NOT_RUN, PAPERS, PRIVATE, as_table, scorecard
+from helpers.evaluation.clustering.published import TABLES
+from helpers.evaluation.timing.pairs import PHASES
 
 CLAIMS = [claim for claims in PAPERS.values() for claim in claims]
 TESTED = [claim for claim in CLAIMS if claim.test]

@@ -6,12 +6,12 @@ from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.first_story import FIRST_STORY
 from helpers.baselines.detection.method import ALONE, Method
 from helpers.baselines.detection.own import detector_method
-from helpers.errors import InputError
-from helpers.evaluation.clustering import by_size, compare, search, tune
-from helpers.evaluation.clustering_data import sample, simulated_split
-from helpers.evaluation.published_clustering import with_published
+from helpers.core.errors import InputError
+from helpers.evaluation.clustering.comparison import by_size, compare, search, tune
+from helpers.evaluation.clustering.data import sample, simulated_split
+from helpers.evaluation.clustering.published import with_published
 from helpers.events.detector import EventDetector
-from helpers.report.comparisons import plot_by_size, plot_comparison
+from helpers.report.plots.comparisons import plot_by_size, plot_comparison
 from helpers.workbook.code import Package
 
 

@@ -3,9 +3,9 @@ import pandas as pd
 from helpers import EventDetector
 from helpers.baselines.corpus import Corpus
 from helpers.datasets import load_truth, simulate
-from helpers.evaluation.ablation import ablations
-from helpers.evaluation.goals import goals, moment_ranks
-from helpers.events.model import shipped_model
+from helpers.evaluation.clustering.ablation import ablations
+from helpers.evaluation.timeline.goals import goals, moment_ranks
+from helpers.events.catalogue import shipped_model
 from helpers.events.scores import cluster_scores
 
 

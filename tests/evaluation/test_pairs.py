@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.errors import InputError
-from helpers.evaluation.matching import REFERENCES, summarise
-from helpers.evaluation.pairs import compare, difference
-from helpers.evaluation.pairs_ablation import ABLATIONS
+from helpers.core.errors import InputError
+from helpers.evaluation.pairs.ablation import ABLATIONS
+from helpers.evaluation.pairs.comparison import compare, difference
+from helpers.evaluation.pairs.matching import REFERENCES, summarise
 from helpers.gcn.methods import Fitted, Method
 from helpers.gcn.problem import DEVELOPMENT, TEST, Problem
 

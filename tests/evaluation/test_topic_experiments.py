@@ -4,16 +4,16 @@ import pytest
 from helpers import InputError, TrendDetector
 from helpers.baselines.topics import BASELINES
 from helpers.datasets import on_disk
-from helpers.evaluation.topic_benchmarks import (
+from helpers.evaluation.timing.topics import time_methods
+from helpers.evaluation.topics.benchmarks import (
     facup_benchmark,
     folder_benchmark,
     read_aiello_truth,
     simulated_benchmark,
     worldcup_benchmarks,
 )
-from helpers.evaluation.topic_experiments import score_baseline, score_default, score_wdhg
-from helpers.evaluation.topic_scores import Answer, count_hits, headline
-from helpers.evaluation.topic_times import time_methods
+from helpers.evaluation.topics.experiments import score_baseline, score_default, score_wdhg
+from helpers.evaluation.topics.scores import Answer, count_hits, headline
 
 
 @pytest.fixture(scope="module")

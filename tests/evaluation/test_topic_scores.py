@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from helpers.datasets import parse_terms
-from helpers.evaluation.topic_scores import (
+from helpers.evaluation.topics.scores import (
     Answer,
     count_hits,
     keyword_counts,

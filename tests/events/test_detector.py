@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from helpers import EventDetector, InputError, fit_model
 from helpers.datasets import simulate, simulate_live
-from helpers.events.model import load_model, shipped_model
+from helpers.events.catalogue import load_model, shipped_model
 from helpers.events.scores import cluster_scores
 
 METHODS = pytest.mark.parametrize("method", ["default", "paper"])

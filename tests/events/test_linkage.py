@@ -5,13 +5,14 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 from sklearn import metrics
 
-from helpers.arrays import renumber
+from helpers.core.arrays import renumber
 from helpers.datasets import simulate
+from helpers.events.default.bursts import split_bursts
+from helpers.events.default.linkage import average_linkage
+from helpers.events.default.merge_queue import Rule, merge, pair_scores
 from helpers.events.instances import find_instances
-from helpers.events.linkage import average_linkage
-from helpers.events.merging import Rule, merge, pair_scores
 from helpers.events.scores import cluster_scores
-from helpers.events.timing import peaks, split_bursts
+from helpers.events.timing import peaks
 from helpers.similarity.top import top_columns
 from helpers.similarity.weighted import weighted_kies
 

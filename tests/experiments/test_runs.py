@@ -7,11 +7,11 @@ import pytest
 from sklearn.metrics import adjusted_mutual_info_score
 
 from helpers import EventDetector, TrendDetector
+from helpers.core.errors import InputError
 from helpers.datasets import simulate, simulate_live
-from helpers.errors import InputError
-from helpers.evaluation.topic_benchmarks import Benchmark
-from helpers.evaluation.topic_experiments import score_wdhg
-from helpers.evaluation.topic_scores import headline
+from helpers.evaluation.topics.benchmarks import Benchmark
+from helpers.evaluation.topics.experiments import score_wdhg
+from helpers.evaluation.topics.scores import headline
 from helpers.experiments import compare, finished, load_experiment, run_experiment
 from helpers.experiments.runner import execute_notebook, run_grid
 

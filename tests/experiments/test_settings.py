@@ -1,6 +1,6 @@
 import pytest
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.experiments.__main__ import read_words
 from helpers.experiments.runner import run_grid
 from helpers.experiments.settings import expand

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from helpers.datasets import load_knowledge, load_trec, on_disk, simulate
+from helpers.events.catalogue import shipped_model
 from helpers.events.detector import EventDetector
-from helpers.events.grouping import find_events, find_stories
 from helpers.events.labelled import Labelled
-from helpers.events.model import Level, Model, shipped_model
+from helpers.events.paper.method import HDbscan, PaperMethod
 from helpers.events.scores import cluster_scores
 from helpers.gcn.fit import fit_paper
 from helpers.gcn.thresholds import Clustering
 from helpers.hin.schema import PAPER_PATHS
 
-EQUAL = Level(dict.fromkeys(PAPER_PATHS, 1 / 22), 0.05)
-START = Model("paper", EQUAL, replace(EQUAL, threshold=0.99))
+EQUAL = HDbscan(dict.fromkeys(PAPER_PATHS, 1 / 22), 0.05)
+START = PaperMethod(event=EQUAL, story=replace(EQUAL, threshold=0.99))
 
 
 @pytest.fixture(scope="module")
@@ -28,9 +28,9 @@ def relabelled(sample, **columns):
 
 def test_fitting_improves_both_levels(sample):
     model, network = fit_paper([sample], start=START, seed=0, epochs=2), sample.instances.network
-    events = find_events(network, model)
-    assert sample.scores("event", events)["AMI"] > sample.scores("event", find_events(network, START))["AMI"] + 0.2
-    stories = [sample.scores("story", find_stories(network, events, own))["AMI"] for own in (model, START)]
+    events = model.find_events(network)
+    assert sample.scores("event", events)["AMI"] > sample.scores("event", START.find_events(network))["AMI"] + 0.2
+    stories = [sample.scores("story", own.find_stories(network, events))["AMI"] for own in (model, START)]
     assert stories[0] > stories[1]
     assert model.event.weights["K"] > 1 / 22 and model.event.weights != model.story.weights
     assert model.event.weights["KK"] == pytest.approx(1 / 22, rel=1e-3)  # there are no synonyms to learn it from
@@ -54,7 +54,7 @@ def test_a_sweep_scores_what_the_detector_finds(sample):
     thresholds = np.array([0.3, 0.55, 0.56, 0.8])
     sweep = Clustering.of_posts(sample).sweep(EQUAL.weights, thresholds)
     for threshold in thresholds:
-        events = find_events(sample.instances.network, replace(START, event=replace(EQUAL, threshold=threshold)))
+        events = replace(START, event=replace(EQUAL, threshold=threshold)).find_events(sample.instances.network)
         assert sweep["AMI"][threshold] == pytest.approx(sample.scores("event", events)["AMI"])
 
 

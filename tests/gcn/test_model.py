@@ -3,8 +3,8 @@ import pytest
 import torch
 from torch_geometric.nn import GCNConv
 
-from helpers.arrays import owners
-from helpers.errors import InputError
+from helpers.core.arrays import owners
+from helpers.core.errors import InputError
 from helpers.gcn import dense
 from helpers.gcn.features import doc2vec
 from helpers.gcn.graph import build_graph

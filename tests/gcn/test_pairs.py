@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, f1_score
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.gcn.pairs import Sampler
 from helpers.gcn.problem import TEST, TRAINING, pair_scores
 

@@ -7,8 +7,8 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from helpers.arrays import adjacency
-from helpers.errors import InputError
+from helpers.core.arrays import adjacency
+from helpers.core.errors import InputError
 from helpers.gcn.graph import build_graph
 from helpers.gcn.model import PairwiseGCN
 from helpers.gcn.pairs import Sampler

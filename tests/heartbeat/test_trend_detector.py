@@ -154,4 +154,4 @@ def test_the_command_loads_no_heavy_library(tmp_path):
         "import sys; from helpers.cli import main; main(['trends', 'posts.csv', '--out', 'out']); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True).stdout.split()
-    assert "helpers.report.trends" in loaded and not {"numba", "scipy", "torch", "matplotlib"} & set(loaded)
+    assert "helpers.report.explorer.trends" in loaded and not {"numba", "scipy", "torch", "matplotlib"} & set(loaded)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from helpers import TrendDetector
 from helpers.heartbeat.bags import paper_bags
-from helpers.heartbeat.graph import heartbeat_graph
+from helpers.heartbeat.paper.graph import heartbeat_graph
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox"]
 START = pd.Timestamp("2024-01-01", tz="UTC")

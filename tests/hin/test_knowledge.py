@@ -3,8 +3,8 @@ import logging
 import pandas as pd
 import pytest
 
+from helpers.core.errors import InputError
 from helpers.datasets import simulate
-from helpers.errors import InputError
 from helpers.hin.knowledge import COLUMNS, KnowledgeBase, read_knowledge
 
 ENTITIES = "id,name,type,description\n007,Zoë Venn,person,mayor of the café quarter\nNA,Torvia,,\n"

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.arrays import undirected
+from helpers.core.arrays import undirected
+from helpers.core.errors import InputError
 from helpers.datasets import simulate
-from helpers.errors import InputError
 from helpers.hin.build import build_network
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.schema import PAPER_PATHS, steps

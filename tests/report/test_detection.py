@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from helpers import EventDetector
 from helpers.datasets import simulate
-from helpers.events.model import Level
-from helpers.events.tables import tabulate
-from helpers.report import detection_data
-from helpers.report.detection_shapes import DAY, Link, fitting_steps, main_period, story_graph
+from helpers.events.default.method import AverageLinkage
+from helpers.events.describe.tables import tabulate
+from helpers.report.explorer import detection_data
+from helpers.report.shapes import DAY, Link, fitting_steps, main_period, story_graph
 
 
 @pytest.fixture(scope="module")
@@ -91,18 +91,18 @@ def test_methods_name_files_without_their_folders(tmp_path):
         "week.csv, line 3",
         *found.files.values(),
         "1 row was skipped",
-        "detail 2;",
+        "detail 2.",
         f"pandas {pd.__version__}",
     ):
         assert fact in prose_of(page)
-    assert f"Events were joined at a similarity of {found.model.event.threshold:.3g}" in prose_of(page)
+    assert f"at a similarity of {found.model.event.threshold:.3g}" in prose_of(page)
 
 
 def test_methods_list_only_the_paths_that_were_used(result):
-    level = Level({"K": 0.3, "KEEK": 0.6, "V": 0.1, "E": 0}, 0.5)
+    level = AverageLinkage({"K": 0.3, "KEEK": 0.6, "V": 0.1, "E": 0}, 0.5)
     prose = prose_of(replace(result, model=replace(result.model, event=level, story=level)).report())
-    assert "over the weighted paths K (0.75) and V (0.25)" in prose
-    assert "posts: K keyword, V text vector. An event" in prose
+    assert "over the weighted paths K (0.75), V (0.25)" in prose
+    assert "[K keyword, V text vector]" in prose
     assert "KEEK" not in prose
 
 

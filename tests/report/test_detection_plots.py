@@ -9,8 +9,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from helpers import EventDetector
+from helpers.core.errors import InputError
 from helpers.datasets import simulate
-from helpers.errors import InputError
 
 # Matplotlib only warns of a letter that no font has, and of a layout that does not fit.
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

@@ -4,7 +4,7 @@ import pytest
 from helpers.datasets.examples import dozen_knowledge, dozen_posts
 from helpers.hin.build import build_network
 from helpers.hin.schema import NODE_TYPES, RELATIONS
-from helpers.report.network import pair_edges, plot_pair, plot_reach, plot_schema, without_names
+from helpers.report.plots.network import pair_edges, plot_pair, plot_reach, plot_schema, without_names
 from helpers.similarity.explain import explain_pair
 from helpers.similarity.kies import kies
 

@@ -2,8 +2,8 @@ import pytest
 
 from helpers.baselines import topics
 from helpers.baselines.detection.catalogue import BASELINES
-from helpers.evaluation.claims_peng import MATCHERS
-from helpers.evaluation.published_clustering import TABLES
+from helpers.evaluation.claims.peng import MATCHERS
+from helpers.evaluation.clustering.published import TABLES
 from helpers.report.style import colour
 
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 from helpers.datasets import simulate
-from helpers.events.dbscan import cut, h_dbscan, noise_alone, spanning_forest
+from helpers.events.paper.dbscan import cut, h_dbscan, noise_alone, spanning_forest
 from helpers.hin.build import build_network
 from helpers.hin.schema import PAPER_PATHS
 from helpers.similarity.explain import explain_pair, path_instances

@@ -9,15 +9,16 @@ import pandas as pd
 import pytest
 
 from helpers import EventDetector, InputError, StreamDetector, TrendDetector
-from helpers.arrays import renumber
+from helpers.core.arrays import renumber
 from helpers.datasets import simulate
-from helpers.events.model import Level, Model, shipped_model
+from helpers.events.catalogue import shipped_model
+from helpers.events.paper.method import HDbscan, PaperMethod
 from helpers.events.scores import cluster_scores
 from helpers.stream import backlog, intake, provisional, retrieval
 from helpers.stream.store import reading
 
 METHODS = ["default", "paper"]
-WORDS_ALONE = Model("paper", Level({"K": 1.0}, 0.45), Level({"K": 1.0}, 0.2))
+WORDS_ALONE = PaperMethod(event=HDbscan({"K": 1.0}, 0.45), story=HDbscan({"K": 1.0}, 0.2))
 
 
 def frame(*rows):
@@ -88,7 +89,7 @@ def test_a_post_that_bridges_two_events_merges_them_under_the_larger_ones_id(tmp
     assert stream.snapshot().slices["merged_events"].tolist() == [0, 0, 0, 1]
 
 
-@pytest.mark.parametrize("model", [WORDS_ALONE, shipped_model()], ids=lambda model: model.method)
+@pytest.mark.parametrize("model", [WORDS_ALONE, shipped_model()], ids=lambda model: model.name)
 def test_the_horizons_count_from_a_groups_last_post(model, tmp_path):
     hours = [0, 2, 4, 9, 30]
     posts = frame(*((hour, f"Dam breaks near Elm river bridge {hour}00") for hour in hours))

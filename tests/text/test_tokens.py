@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.text.copies import copy_groups, is_retweet
 from helpers.text.keywords import has_keywords, keyword_matrix
 from helpers.text.movers import movers_distance

@@ -6,7 +6,7 @@ import lxml.html
 import papermill
 import pytest
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.workbook.book import chapters, draw_dag, notebook_html, write_book
 from helpers.workbook.build import INCOMPLETE, build
 from helpers.workbook.publish import publish
@@ -64,7 +64,7 @@ def test_a_complete_paper_run_is_bound_and_published(workbook, capsys):
 
 
 def test_a_run_that_lacks_a_corpus_or_fails_says_so_and_leaves_figures_alone(workbook, capsys):
-    lack = "from helpers.errors import InputError\nclass MissingCorpus(InputError): ...\n"
+    lack = "from helpers.core.errors import InputError\nclass MissingCorpus(InputError): ...\n"
     workbook.add("10_lacks", f"{lack}raise MissingCorpus('the corpus trec is missing')")
     workbook.add("11_after", upstream=["10_lacks"])
     workbook.add_report()

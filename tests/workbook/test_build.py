@@ -11,7 +11,7 @@ import pytest
 from ploomber.exceptions import DAGBuildError, DAGRenderError
 from ploomber.spec import DAGSpec
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.workbook import Task
 from helpers.workbook.build import build
 from helpers.workbook.code import Package

@@ -40,8 +40,9 @@ def test_only_notebooks_and_experiments_import_the_workbook_and_only_its_build_i
         assert name == "workbook/build.py" or not any("ploomber" in line for line in imports), name
 
 
-# Lowest first. A package may import only those on an earlier line, or the modules beside `__init__.py`.
+# Lowest first. A package may import only those on an earlier line.
 LAYERS = """
+    core
     posts text
     hin heartbeat
     similarity datasets
@@ -53,14 +54,24 @@ LAYERS = """
 """
 
 
-def test_imports_point_one_way_except_where_a_result_shows_itself():
+def test_every_module_lies_in_a_layer():
+    package = ROOT / "src/helpers"
+    assert {path.relative_to(package).parts[0] for path in package.rglob("*.py")} == {
+        *LAYERS.split(),
+        "__init__.py",
+        "__main__.py",
+    }
+
+
+def test_imports_point_one_way_except_where_a_result_shows_itself_or_a_method_is_fitted():
     layer = {name: level for level, line in enumerate(LAYERS.splitlines()) for name in line.split()}
     package = ROOT / "src/helpers"
     for path in package.glob("*/**/*.py"):
         home = path.relative_to(package).parts[0]
         for indent, used in re.findall(r"(?m)^( *)from helpers\.(\w+)", path.read_text(encoding="utf-8")):
             shows_itself = indent and used == "report" and path.name == "result.py"
-            assert used == home or layer.get(used, 0) < layer[home] or shows_itself, f"{path} imports {used}"
+            is_fitted = indent and used == "gcn" and path.match("events/paper/method.py")
+            assert used == home or layer[used] < layer[home] or shows_itself or is_fitted, f"{path} imports {used}"
 
 
 def test_constraints_are_plain_pins():
@@ -69,5 +80,5 @@ def test_constraints_are_plain_pins():
 
 def test_editing_a_baseline_or_a_score_reruns_no_detection():
     reached = Run("quick", ROOT).package.reach("from helpers import EventDetector, TrendDetector")
-    assert "events/linkage.py" in reached
+    assert "events/default/linkage.py" in reached
     assert not [path for path in reached if path.startswith(("baselines/", "evaluation/", "experiments/"))]

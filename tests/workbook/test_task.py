@@ -3,8 +3,8 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
+from helpers.core.errors import InputError
 from helpers.datasets import MissingCorpus
-from helpers.errors import InputError
 from helpers.report.style import colour, palette
 from helpers.workbook import Task
 

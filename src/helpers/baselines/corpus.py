@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.errors import InputError
-from helpers.instants import unix_seconds
+from helpers.core.errors import InputError
+from helpers.core.instants import unix_seconds
 from helpers.text.keywords import keyword_matrix
 from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import Tokens

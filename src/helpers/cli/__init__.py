@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from helpers import __version__
 from helpers.cli import detect, export, fit, init, search, stream, trends
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 COMMANDS = {
     "detect": detect,

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from helpers.events.result import FILES
-    from helpers.output import check_destination
+    from helpers.posts.output import check_destination
 
     detector = detector_from(arguments)
     check_destination(arguments.out, FILES, arguments.posts)

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from helpers.estimator import METHODS
+from helpers.core.estimator import METHODS
 
 if TYPE_CHECKING:
     from helpers.events.detector import EventDetector
@@ -33,5 +33,5 @@ def detector_from(arguments: argparse.Namespace) -> "EventDetector":
 
     detector = EventDetector()
     detector.set_params(**{name: getattr(arguments, name) for name in detector.get_params()})
-    detector.chosen_model(), detector.horizons()
+    detector.check()
     return detector

@@ -10,7 +10,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from helpers.output import check_destination
+    from helpers.posts.output import check_destination
     from helpers.stream.export import FILES, snapshot
 
     check_destination(arguments.out, FILES)

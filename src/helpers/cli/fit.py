@@ -16,8 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from helpers.fitting import fit_model
-    from helpers.output import check_destination
+    from helpers.events.fitting import fit_model
+    from helpers.posts.output import check_destination
 
     check_destination(arguments.out.parent, [arguments.out.name], arguments.posts)
     options = {name: getattr(arguments, name) for name in ("knowledge", "entities", "epochs", "seed")}

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path, PurePosixPath
 
 from helpers import __version__
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 _SHARED = PurePosixPath("share/eventbook")  # where pyproject.toml has the workbook installed
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers.cli.detector import add_detector_options
 from helpers.cli.reading import add_reading_options
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,9 @@ import logging
 from pathlib import Path
 
 from helpers.cli.reading import add_reading_options, read
-from helpers.errors import InputError
-from helpers.estimator import METHODS
-from helpers.heartbeat.options import PRESETS, SCORES
+from helpers.core.errors import InputError
+from helpers.core.estimator import METHODS
+from helpers.heartbeat.paper.presets import PRESETS, SCORES
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from helpers.heartbeat.detector import TrendDetector
     from helpers.heartbeat.result import FILES
-    from helpers.output import check_destination, write_results
+    from helpers.posts.output import check_destination, write_results
 
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     if arguments.method != "paper" and (misplaced := given.keys() & {"preset", "score", "omega"}):

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from helpers.core.errors import check_choice
 from helpers.datasets.files import corpus_files
 from helpers.datasets.table import as_posts, tweet_time
-from helpers.errors import check_choice
 
 _OFF_TOPIC = ("off-topic", "Not related", "Not applicable")
 

@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from platformdirs import user_cache_path
 
-from helpers.errors import MissingCorpus, check_choice
-from helpers.progress import progress
+from helpers.core.errors import MissingCorpus, check_choice
+from helpers.core.progress import progress
 
 ORIGIN = "https://raw.githubusercontent.com"
 TIMEOUT = 10  # seconds of silence after which a download is given up

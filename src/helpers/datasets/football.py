@@ -4,9 +4,9 @@ import ast
 
 import pandas as pd
 
+from helpers.core.errors import InputError, check_choice
 from helpers.datasets.files import corpus_files
 from helpers.datasets.table import as_posts
-from helpers.errors import InputError, check_choice
 
 MATCHES = (  # in order of kick-off
     "USASlovenia2010",

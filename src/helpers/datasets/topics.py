@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from helpers.core.errors import check_choice
 from helpers.datasets.football import MATCHES
-from helpers.errors import check_choice
 
 Terms = tuple[tuple[str, ...], ...]
 

@@ -3,9 +3,9 @@
 import orjson
 import pandas as pd
 
+from helpers.core.errors import check_choice
 from helpers.datasets.files import corpus_files
 from helpers.datasets.table import as_posts, tweet_time
-from helpers.errors import check_choice
 
 _FIRST_TOPIC_OF_2013 = 111
 

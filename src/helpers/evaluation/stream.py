@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.core.instants import unix_seconds
 from helpers.events.detector import EventDetector
-from helpers.events.grouping import EVENT_HORIZON, STORY_HORIZON
+from helpers.events.method import EVENT_HORIZON, STORY_HORIZON
 from helpers.events.scores import cluster_scores
-from helpers.instants import unix_seconds
 from helpers.stream.detector import StreamDetector
 from helpers.stream.retrieval import past_groups, related, remember, stored_posts
 from helpers.stream.running import SliceReport

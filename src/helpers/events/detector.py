@@ -1,23 +1,25 @@
 """The event detector, in scikit-learn's manner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from helpers.cluster import on_cluster
-from helpers.errors import InputError
-from helpers.estimator import Estimator
-from helpers.events.grouping import find_events, find_stories, with_detail
-from helpers.events.instances import find_instances
-from helpers.events.model import Model, load_model, shipped_model
+from helpers.core.dask_workers import on_cluster
+from helpers.core.errors import InputError
+from helpers.core.estimator import Estimator
+from helpers.core.spans import Span, span_seconds
+from helpers.events.catalogue import load_model, shipped_model
+from helpers.events.method import EventMethod, Horizons
+from helpers.events.model import Model
+from helpers.events.pipeline import Pipeline
 from helpers.events.result import Detection
-from helpers.events.tables import tabulate
+from helpers.events.scores import cluster_scores
 from helpers.hin.knowledge import KnowledgeBase, read_knowledge
 from helpers.posts import Reading, load_posts
 from helpers.posts.load import Sources
-from helpers.spans import Span, format_span, span_seconds
 
 Knowledge = KnowledgeBase | str | Path | None
 
@@ -37,26 +39,40 @@ class EventDetector(Estimator):
 
     Parameters
     ----------
-    method : "default", "paper" (KIES with H-DBSCAN, as published), or None for the model's own.
-    model : a `Model` from `fit_model`, or its file. By default, the shipped one for the method.
-    knowledge : "public" (downloaded once), a folder of tables, or a `KnowledgeBase`. None is used unless named.
-    detail : above 1 for finer events, below 1 for coarser ones.
-    event_horizon, story_horizon : the longest silence within an event, and within a story.
-    min_points : H-DBSCAN's minPts, for the paper's method. A noise point becomes an event of its own.
-    entities : the extractor of names: "rules", or "spacy:MODEL" where that is installed.
-    seed : of the topic model, which only the paper's method uses.
-    scheduler : the address of a dask scheduler, whose workers then extract the elements and score the pairs.
+    method : {"default", "paper"}, EventMethod or None, default None
+        "paper" is KIES with H-DBSCAN, as published. None means the model's own method, or else "default".
+    model : Model, path or None, default None
+        Settings from `fit_model`, or their file. None means the shipped ones.
+    knowledge : "public", path, KnowledgeBase or None, default None
+        "public" is downloaded once. A path is a folder of knowledge tables.
+    detail : float, default 1
+        Above 1 for finer events, below 1 for coarser ones.
+    event_horizon, story_horizon : str or timedelta, default "7d" and "60d"
+        The longest silence within an event, and within a story.
+    min_points : int, default 1
+        H-DBSCAN's minPts, for the paper's method. A noise point becomes an event of its own.
+    entities : str, default "rules"
+        The extractor of names: "rules", or "spacy:MODEL" where that is installed.
+    seed : int, default 0
+        Seed of the topic model, which only the paper's method uses.
+    scheduler : str or None, default None
+        The address of a dask scheduler, whose workers then extract the elements and score the pairs.
 
-    After `fit`, `result_` is the `Detection`, and `labels_` and `story_labels_` hold a label for each row given
-    (-1 for a row that was skipped).
+    Attributes
+    ----------
+    result_ : Detection
+    labels_, story_labels_ : ndarray of shape (rows,)
+        The event and the story of each row given, or -1 for a row that was skipped.
 
+    Examples
+    --------
     >>> import pandas as pd
     >>> texts = ["Dam breaks near Elm", "Lovely cake for tea", "The Elm dam has broken", "RT @ana: Dam breaks near Elm"]
     >>> EventDetector().fit_predict(pd.DataFrame({"time": "2024-05-01 12:00", "text": texts})).tolist()
     [1, 2, 1, 1]
     """
 
-    method: str | None = None
+    method: str | EventMethod | None = None
     model: Model | str | Path | None = None
     knowledge: Knowledge = None
     detail: float = 1.0
@@ -67,59 +83,75 @@ class EventDetector(Estimator):
     seed: int = 0
     scheduler: str | None = None
 
-    def fit(self, posts: Sources | Reading, y: None = None) -> Self:
-        """Detect in a DataFrame, files or a folder: whatever `read_posts` takes."""
-        model, horizons = self.chosen_model(), self.horizons()
+    def fit(self, posts: Sources | Reading, y: object = None) -> Self:
+        """Detect in a DataFrame, files or a folder: whatever `read_posts` takes. `y` is ignored."""
+        pipeline = self.pipeline()
         reading = posts if isinstance(posts, Reading) else load_posts(posts)
-        knowledge = open_knowledge(self.knowledge)
         with on_cluster(self.scheduler):
-            instances = find_instances(
-                reading.posts,
-                horizon=horizons[0],
-                knowledge=knowledge,
-                relations={*model.relations, "IE"},  # an event's card lists its entities
-                entities=self.entities,
-                seed=self.seed,
-            )
-            network = instances.network
-            events = find_events(network, model, horizon=horizons[0], min_points=self.min_points)
-            stories = find_stories(network, events, model, horizon=horizons[1])
-        tables = tabulate(reading.posts, instances, instances.spread(events), instances.spread(stories))
-        settings = {
-            "knowledge base": knowledge.name if knowledge else "none",
-            "entity extractor": self.entities,
-            "detail": self.detail,
-            "event horizon": format_span(horizons[0]),
-            "story horizon": format_span(horizons[1]),
-            **({"minPts": self.min_points, "seed": self.seed} if model.method == "paper" else {}),
-        }
-        self.result_ = Detection(*tables, reading.skipped, model, instances, settings, reading.files)
+            outputs = pipeline.outputs(reading.posts)
+        self.result_ = pipeline.result(outputs, reading.skipped, reading.files, {"detail": self.detail})
         self.labels_, self.story_labels_ = (
-            np.r_[tables.posts[column], -1][reading.positions] for column in ("event", "story")
+            np.r_[self.result_.posts[column], -1][reading.positions] for column in ("event", "story")
         )
         return self
 
-    def fit_predict(self, posts: Sources | Reading, y: None = None) -> np.ndarray:
+    def detect(self, posts: Sources | Reading) -> Detection:
+        """The events and stories of these posts."""
+        return self.fit(posts).result_
+
+    def fit_predict(self, posts: Sources | Reading, y: object = None) -> np.ndarray:
         """The event of each row, in the order given."""
         return self.fit(posts).labels_
 
-    def detect(self, posts: Sources | Reading) -> Detection:
-        return self.fit(posts).result_
+    def predict(self, posts: Sources | Reading) -> np.ndarray:
+        """As `fit_predict`, but the detector stays as it is. New posts get new events, whatever it was fitted to."""
+        return replace(self).fit_predict(posts)
 
-    def horizons(self) -> tuple[float, float]:
-        return span_seconds(self.event_horizon), span_seconds(self.story_horizon)
+    def score(self, posts: Sources | Reading, y: ArrayLike | None = None) -> float:
+        """The AMI of these posts' events with the true ones, which are `y` or else the posts' `event` column."""
+        reading = posts if isinstance(posts, Reading) else load_posts(posts)
+        if y is not None:
+            return cluster_scores(y, self.predict(reading))["AMI"]
+        if "event" not in reading.posts:
+            raise InputError("a score needs the true events: give them as y, or in an `event` column")
+        return cluster_scores(reading.posts["event"], replace(self).detect(reading).posts["event"])["AMI"]
+
+    def pipeline(self) -> Pipeline:
+        """The pipeline that these parameters describe."""
+        return Pipeline(
+            method=self.chosen_method().adjusted(detail=self.detail, min_points=self.min_points),
+            horizons=self.horizons(),
+            knowledge=open_knowledge(self.knowledge),
+            entities=self.entities,
+            seed=self.seed,
+        )
+
+    def check(self) -> None:
+        """Refuse bad parameters, before any posts or knowledge tables are read."""
+        self.chosen_method().adjusted(detail=self.detail, min_points=self.min_points)
+        self.horizons()
+
+    def horizons(self) -> Horizons:
+        return Horizons(span_seconds(self.event_horizon), span_seconds(self.story_horizon))
+
+    def chosen_method(self) -> EventMethod:
+        """The method that `method` and `model` name, before `detail` and `min_points` are applied."""
+        if not isinstance(self.method, EventMethod):
+            return self.chosen_model()
+        if self.model is not None:
+            raise InputError("a method object holds its own settings, so it takes no model")
+        return self.method
 
     def chosen_model(self) -> Model:
-        """The model that these parameters name, with `detail` applied. Parameters that conflict are refused."""
+        """As `chosen_method`, for a caller that must save or fit it."""
+        if isinstance(self.method, EventMethod):
+            raise InputError("this needs settings that can be saved: give the method's name, or a Model as `model`")
         if self.model is None:
-            model = shipped_model(self.method or "default", knowledge=self.knowledge is not None)
-        else:
-            model = self.model if isinstance(self.model, Model) else load_model(self.model)
+            return shipped_model(self.method or "default", knowledge=self.knowledge is not None)
+        model = self.model if isinstance(self.model, Model) else load_model(self.model)
         name = self.model if isinstance(self.model, str | Path) else "the model"
-        if self.method not in (None, model.method):
-            raise InputError(f"{name} was fitted for the method {model.method!r}, not {self.method!r}")
+        if self.method not in (None, model.name):
+            raise InputError(f"{name} was fitted for the method {model.name!r}, not {self.method!r}")
         if model.knowledge and self.knowledge is None:
             raise InputError(f"{name} was fitted with the knowledge base {model.knowledge!r}: name it with --knowledge")
-        if self.min_points < 1 or (self.min_points > 1 and model.method != "paper"):
-            raise InputError("min_points must be at least 1, and only the paper's method takes more")
-        return with_detail(model, self.detail)
+        return model

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import firsts, renumber
+from helpers.core.arrays import firsts, renumber
+from helpers.core.instants import unix_seconds
 from helpers.hin.build import build_network
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.network import Network
 from helpers.hin.schema import RELATIONS
 from helpers.hin.topics import Topics
-from helpers.instants import unix_seconds
 from helpers.text.copies import copy_groups, is_retweet, still_a_copy
 from helpers.text.keywords import has_keywords
 from helpers.text.soliciting import is_soliciting

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from helpers.events.grouping import EVENT_HORIZON
 from helpers.events.instances import Instances, find_instances
+from helpers.events.method import EVENT_HORIZON
 from helpers.events.scores import cluster_scores
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.schema import RELATIONS

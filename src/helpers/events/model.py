@@ -1,84 +1,96 @@
-"""A detector's fitted settings, and the JSON file that holds them."""
+"""A model: a method whose settings can be fitted to labels, and saved as JSON."""
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from helpers.errors import InputError, check_choice
-from helpers.estimator import METHODS
-from helpers.hin.schema import relations_of
-from helpers.output import write_whole
+from helpers.core.errors import InputError
+from helpers.events.labelled import Labelled
+from helpers.events.method import EventMethod, EventStage, StoryStage
+from helpers.hin.network import Network
+from helpers.hin.schema import NODE_TYPES, relations_of
+from helpers.posts.output import write_whole
 from helpers.similarity.weighted import VECTORS
 
 FORMAT = 1
-SHIPPED = Path(__file__).with_name("models")
+LEAST_DETAIL, MOST_DETAIL = 0.05, 20
 
 
 @dataclass(frozen=True)
-class Level:
-    """How posts are grouped into events, or events into stories. The paper's method uses the first two fields."""
+class Level(EventStage, StoryStage):
+    """A stage that joins whatever reaches a threshold, by a weighted sum over meta-paths."""
 
     weights: dict[str, float]  # by meta-path
     threshold: float  # the least similarity that joins
-    rarity: float = 0.0  # exponent of a node's inverse document frequency in its weight
-    specificity: float = 0.0  # exponent of the length of a keyword's vector, which is short for everyday words
-    decay: float = 0.0  # similarity is multiplied by (1 + hours apart / decay_hours) ** -decay
-    decay_hours: float = 10.0
-    bursts: bool = False  # whether events are then cut at lulls, and joined where they flare up together
 
     def __post_init__(self) -> None:
         numbers = {**asdict(self), **{f"the weight of {path}": weight for path, weight in self.weights.items()}}
         for name, value in numbers.items():
             if name != "weights" and not (isinstance(value, int | float) and math.isfinite(value) and value >= 0):
                 raise InputError(f"{name} must be a number from 0, not {value!r}")
-        if not (0 < self.threshold <= 1 and self.decay_hours > 0 and sum(self.weights.values()) > 0):
-            raise InputError("the threshold must lie in (0, 1], and decay_hours and some weight must be above 0")
+        if not (0 < self.threshold <= 1 and sum(self.weights.values()) > 0):
+            raise InputError("the threshold must lie in (0, 1], and some weight must be above 0")
         relations_of(self.paths)
 
     @property
     def paths(self) -> list[str]:
         return [path for path, weight in self.weights.items() if weight > 0 and path != VECTORS]
 
+    @property
+    def relations(self) -> set[str]:
+        return relations_of(self.paths)
 
-@dataclass(frozen=True)
-class Model:
+    def with_detail(self, detail: float) -> Self:
+        if not LEAST_DETAIL <= detail <= MOST_DETAIL:
+            raise InputError(
+                f"detail is {detail}; it must lie between {LEAST_DETAIL} (coarse events) and {MOST_DETAIL} (fine ones)"
+            )
+        return replace(self, threshold=1 - (1 - self.threshold) ** detail)
+
+    def reason(self, similarity: float, *, together: bool) -> str:
+        return f"Their similarity is {similarity:.2f}, and the threshold for an event is {self.threshold:.2f}."
+
+    def description(self, network: Network) -> str:
+        # As in the measure, the paths that these posts lack leave their weight to the rest.
+        used = {
+            path: weight for path, weight in self.weights.items() if weight and (path == VECTORS or network.has(path))
+        }
+        paths = ", ".join(f"{path} ({weight / sum(used.values()):.3g})" for path, weight in used.items())
+        letters = {**NODE_TYPES, VECTORS: "text vector"}
+        key = ", ".join(f"{letter} {meaning}" for letter, meaning in letters.items() if letter in "".join(used))
+        return f"at a similarity of {self.threshold:.3g} or more, over the weighted paths {paths} [{key}]"
+
+    def settings(self) -> dict[str, Any]:
+        """What a model file holds of it."""
+        return asdict(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(EventMethod, ABC):
     """All that `eventbook fit` learns. It holds numbers and settings, and nothing of the posts."""
 
-    method: str
     event: Level
     story: Level
     knowledge: str | None = None  # name of the knowledge base that it was fitted with
     fitted_on: str = ""
 
-    def __post_init__(self) -> None:
-        check_choice("method", self.method, METHODS)
+    @classmethod
+    @abstractmethod
+    def from_levels(cls, event: dict[str, Any], story: dict[str, Any]) -> Self:
+        """The model with these settings, as a model file holds them."""
 
-    @property
-    def relations(self) -> set[str]:
-        return relations_of(self.event.paths + self.story.paths)
+    @abstractmethod
+    def fit(self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None) -> "Model":
+        """A model fitted to the samples, starting from this one. A level that no sample labels is kept."""
+
+    def to_dict(self) -> dict[str, Any]:
+        levels = {"event": self.event.settings(), "story": self.story.settings()}
+        return {"method": self.name, **levels, "knowledge": self.knowledge, "fitted_on": self.fitted_on}
 
     def save(self, path: str | Path) -> None:
-        write_whole(Path(path), json.dumps({"eventbook_model": FORMAT, **asdict(self)}, indent=2) + "\n")
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Model":
-        return cls(**{**fields, "event": Level(**fields["event"]), "story": Level(**fields["story"])})
-
-
-def load_model(path: str | Path) -> Model:
-    try:
-        fields = json.loads(Path(path).read_bytes())
-        if (version := fields.pop("eventbook_model")) != FORMAT:
-            raise InputError(f"it has format {version!r}, and this version of eventbook reads format {FORMAT}")
-        return Model.from_dict(fields)
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        cause = f"it has no field {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path}: not a model as `eventbook fit` writes it: {cause}") from error
-
-
-def shipped_model(method: str = "default", *, knowledge: bool = False) -> Model:
-    """Settings fitted on the TREC development data. The paper's method has a second set, for use with knowledge."""
-    check_choice("method", method, METHODS)
-    return load_model(SHIPPED / f"{method}{'-knowledge' if knowledge and method == 'paper' else ''}.json")
+        """Write the JSON file that `eventbook detect --model` takes."""
+        write_whole(Path(path), json.dumps({"eventbook_model": FORMAT, **self.to_dict()}, indent=2) + "\n")

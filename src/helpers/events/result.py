@@ -10,12 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.errors import InputError
-from helpers.events.grouping import measure
+from helpers.core.errors import InputError
+from helpers.events.describe.summary import keyword_profiles
 from helpers.events.instances import Instances
-from helpers.events.model import Model
-from helpers.events.summary import keyword_profiles
-from helpers.output import write_results
+from helpers.events.method import EventMethod
+from helpers.posts.output import write_results
 from helpers.similarity.explain import explain_pair
 from helpers.similarity.kies import Kies
 
@@ -37,7 +36,7 @@ class Explanation:
         return f"{self.verdict}\n{self.paths.to_string(index=False)}" if len(self.paths) else self.verdict
 
     def _repr_html_(self) -> str:
-        from helpers.report.detection import explanation_html
+        from helpers.report.explorer.detection import explanation_html
 
         return explanation_html(self)
 
@@ -51,7 +50,7 @@ class Detection:
     stories: pd.DataFrame
     links: pd.DataFrame
     skipped: pd.DataFrame
-    model: Model
+    model: EventMethod
     instances: Instances
     settings: dict[str, Any] = field(default_factory=dict)  # whatever else shaped the result, as the report lists it
     files: dict[str, str] = field(default_factory=dict)  # input path -> SHA-256
@@ -66,7 +65,7 @@ class Detection:
 
     def report(self) -> str:
         """The page that `write` saves as report.html."""
-        from helpers.report.detection import detection_page
+        from helpers.report.explorer.detection import detection_page
 
         return detection_page(self)
 
@@ -77,13 +76,13 @@ class Detection:
         write_results(Path(out), {**dict(zip(FILES, contents, strict=True)), **(more or {})}, inputs=self.files)
 
     def plot_timeline(self, *, top: int = 20) -> "Figure":
-        from helpers.report.detection_plots import plot_timeline
+        from helpers.report.plots.detection import plot_timeline
 
         return plot_timeline(self, top=top)
 
     def plot_story(self, story: int | None = None, *, top: int = 12) -> "Figure":
         """The graph of a story's `top` events; by default, of the best story."""
-        from helpers.report.detection_plots import plot_story
+        from helpers.report.plots.detection import plot_story
 
         return plot_story(self, self.stories["story"].iloc[0] if story is None else story, top=top)
 
@@ -122,23 +121,19 @@ class Detection:
         a, b = self.instances.of_post[rows]
         if min(a, b) < 0:
             return Explanation(f"{where} A post without a keyword is compared with nothing.", 0.0, pd.DataFrame())
+        if self._measure is None:
+            return Explanation(f"{where} This method gives no similarity.", np.nan, pd.DataFrame())
 
-        paths, threshold = explain_pair(self._measure, a, b), self.model.event.threshold
+        paths = explain_pair(self._measure, a, b)
         similarity = float(paths["share"].sum())
-        reason = f"Their similarity is {similarity:.2f}, and the threshold for an event is {threshold:.2f}."
+        reason = self.model.event.reason(similarity, together=bool(event == other_event))
         if a == b:
             reason = "One is a copy or retweet of the other."
-        elif event == other_event and similarity < threshold:
-            through = "a chain of similar posts" if self.model.method == "paper" else "the posts grouped with each"
-            reason += f" They are joined through {through}."
-        elif event != other_event and similarity >= threshold:
-            apart = "are too far apart in time" if self.model.method == "paper" else "differ on average, or in time"
-            reason += f" Their events {apart}."
         return Explanation(f"{where} {reason}", similarity, paths)
 
     @cached_property
-    def _measure(self) -> Kies:
-        return measure(self.instances.network, self.model.event, self.model.method)
+    def _measure(self) -> Kies | None:
+        return self.model.event.measure(self.instances.network)
 
     @cached_property
     def _words(self) -> csr_array:

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from helpers.arrays import ranges
+from helpers.core.arrays import ranges
 
 
 def cluster_scores(truth: ArrayLike, found: ArrayLike) -> dict[str, float]:

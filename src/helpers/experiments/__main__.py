@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from textwrap import fill
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.experiments.results import FOLDER, compare, summary
 from helpers.experiments.runner import execute_notebook, run_grid
 from helpers.experiments.settings import SETTINGS

@@ -19,7 +19,7 @@ from helpers.datasets import (
     simulate,
     simulate_live,
 )
-from helpers.evaluation.clustering_data import sample
+from helpers.evaluation.clustering.data import sample
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.posts import load_posts
 
@@ -43,7 +43,7 @@ def _match(name: str) -> Data:
 
 
 def _facup() -> Data:
-    from helpers.evaluation.topic_benchmarks import facup_benchmark
+    from helpers.evaluation.topics.benchmarks import facup_benchmark
 
     benchmark = facup_benchmark()
     return Data(benchmark.posts, benchmark.truth)

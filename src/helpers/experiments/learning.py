@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from helpers.errors import InputError
-from helpers.events.grouping import find_events
+from helpers.core.errors import InputError
 from helpers.events.labelled import Labelled
 from helpers.events.model import Level, Model
-from helpers.events.tuning import tune
 
 EPOCHS = 20
 
@@ -18,7 +16,7 @@ class Learned(NamedTuple):
 
 
 def learn_default(sample: Labelled, start: Model) -> Learned:
-    return Learned(tune([sample], start), {})
+    return Learned(start.fit([sample]), {})
 
 
 def learn_paper(sample: Labelled, start: Model, *, head: str, epochs: int, seed: int) -> Learned:
@@ -27,7 +25,7 @@ def learn_paper(sample: Labelled, start: Model, *, head: str, epochs: int, seed:
     As in the paper, pair accuracy chooses the epoch. Unlike `fit_model`, this keeps the GCN's weights even where the
     starting ones cluster better: otherwise a change of head or of epochs could vanish from the result.
     """
-    from helpers.evaluation.pairs import run
+    from helpers.evaluation.pairs.comparison import run
     from helpers.gcn.graph import build_graph
     from helpers.gcn.methods import gcn_methods
     from helpers.gcn.problem import DEVELOPMENT, TEST, TRAINING, Problem, split
@@ -52,7 +50,7 @@ def learn_paper(sample: Labelled, start: Model, *, head: str, epochs: int, seed:
         posts = Clustering.of_posts(sample)
         model = replace(model, event=fitted(start.event, posts, posts))
     if sample.has("story"):
-        events = find_events(sample.instances.network, model)
+        events = model.find_events(sample.instances.network)
         levels = (Clustering.of_events(sample, labels) for labels in (true_events(sample, events), events))
         model = replace(model, story=fitted(start.story, *levels))
     return Learned(model, scores)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.experiments.settings import SETTINGS, UNCHANGED, Settings, hint
 from helpers.experiments.steps import Store
 from helpers.workbook.run import NOTEBOOK, RECORD, find_root

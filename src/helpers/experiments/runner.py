@@ -15,11 +15,11 @@ from typing import Any
 from filelock import FileLock
 
 from helpers import __version__
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.experiments.results import CACHE, FORMAT, Experiment
 from helpers.experiments.settings import Settings, describe, expand, reworded
 from helpers.experiments.steps import Store
-from helpers.output import write_results
+from helpers.posts.output import write_results
 from helpers.workbook.code import digest, file_digest, versions
 from helpers.workbook.run import RECORD, find_root, result_hashes
 

@@ -9,13 +9,13 @@ from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from helpers.errors import InputError
-from helpers.estimator import METHODS
+from helpers.core.errors import InputError
+from helpers.core.estimator import METHODS
+from helpers.core.spans import format_span, span_seconds
 from helpers.experiments.data import CORPORA, DEVELOPMENT, SIMULATED
-from helpers.heartbeat.options import SCORES
+from helpers.heartbeat.paper.presets import SCORES
 from helpers.posts.shapes import NAMES
 from helpers.posts.times import find_zone
-from helpers.spans import format_span, span_seconds
 
 Settings = dict[str, Any]  # of one run: what is absent is as the detector ships it
 

@@ -22,7 +22,8 @@ class Store:
     computed: list[str] = field(default_factory=list)
 
     def step(self, name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> "Step":
-        return Step(function, args, kwargs, name, self)
+        """A step without a name is too cheap to keep."""
+        return Step(function, args, kwargs, name, self if name else None)
 
 
 @dataclass(frozen=True, eq=False)

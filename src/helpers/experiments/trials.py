@@ -1,6 +1,6 @@
 """One run of an experiment, as the detector's stages. Each stage is given only the settings that it depends on."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.errors import InputError
-from helpers.evaluation.topic_scores import Answer, count_hits, headline
+from helpers.core.errors import InputError
+from helpers.core.instants import whole_unix_seconds
+from helpers.core.spans import format_span, span_seconds
+from helpers.evaluation.topics.scores import Answer, count_hits, headline
+from helpers.events.default.fitting import OPTIONAL_PATHS
 from helpers.events.detector import EventDetector, open_knowledge
-from helpers.events.grouping import EVENT_HORIZON, find_events, find_stories, with_detail
-from helpers.events.instances import Instances, find_instances
 from helpers.events.labelled import Labelled
-from helpers.events.model import Level, Model
+from helpers.events.method import Horizons
+from helpers.events.model import Model
+from helpers.events.pipeline import Outputs, Pipeline
 from helpers.events.result import Detection
 from helpers.events.scores import cluster_scores
-from helpers.events.tables import Tables, tabulate
-from helpers.events.tuning import OPTIONAL_PATHS
 from helpers.experiments import data
 from helpers.experiments.learning import EPOCHS, Learned, learn_default, learn_paper
 from helpers.experiments.settings import Settings, path_weights, reworded
@@ -27,11 +28,9 @@ from helpers.experiments.steps import Step, Store
 from helpers.heartbeat.detector import TrendDetector
 from helpers.heartbeat.result import Trends
 from helpers.hin.schema import relations_of
-from helpers.instants import whole_unix_seconds
-from helpers.output import write_results
+from helpers.posts.output import write_results
 from helpers.posts.shapes import NAMES
 from helpers.similarity.weighted import VECTORS
-from helpers.spans import format_span, span_seconds
 
 LEVELS = ("event", "story")
 _MINUTE = pd.Timedelta(minutes=1)  # how long a true topic's slot lasts
@@ -69,15 +68,15 @@ class EventTrial(_Trial):
             raise InputError("knowledge=simulated describes simulated posts only; choose public, or a folder")
         options = self._only("method", "model", "event_horizon", "story_horizon", "min_points", "entities")
         self.detector = EventDetector(knowledge=None if self.knowledge == "none" else self.knowledge, **options)
+        self.detector.check()
         shipped = self.detector.chosen_model()
-        self.method = shipped.method
+        self.method = shipped.name
         self.start = _with_paths(shipped, path_weights(settings["paths"])) if "paths" in settings else shipped
         # With the shipped paths' relations too, so that one network serves every subset of those paths.
-        self.relations = {*shipped.relations, *self.start.relations, "IE"}
+        self.relations = shipped.relations | self.start.relations
         if "train" in settings:
             self.training = self._load("training posts", settings["train"], settings["seed"] + 1)
             self.relations |= relations_of(OPTIONAL_PATHS)
-        self.instances = self._network("network", self.data, self.detector.horizons()[0])
 
     def read_inputs(self) -> None:
         _ = self.data.value, isinstance(self.knowledge, Path) and open_knowledge(self.knowledge)
@@ -88,7 +87,8 @@ class EventTrial(_Trial):
     def learned(self) -> Learned:
         if "train" not in self.settings:
             return Learned(self.start, {})
-        sample = Step(Labelled, (self.training["posts"], self._network("training network", self.training)))
+        pipeline = replace(self._pipeline(self.start, self.training, "training "), horizons=Horizons())
+        sample = Step(Labelled, (self.training["posts"], pipeline.instances(self.training["posts"])))
         if self.method == "default":
             return self.store.step("model", learn_default, sample, self.start).value
         options = {"head": "popularity", "epochs": EPOCHS} | self._only("head", "epochs", "seed")
@@ -101,25 +101,16 @@ class EventTrial(_Trial):
             replace(level, threshold=float(self.settings.get(f"{name}_threshold", level.threshold)))
             for name, level in zip(LEVELS, (model.event, model.story), strict=True)
         )
-        return with_detail(replace(model, event=event, story=story), self.settings.get("detail", 1))
-
-    @cached_property
-    def events(self) -> Step:
-        options = {"horizon": self.detector.horizons()[0], "min_points": self.detector.min_points}
-        model = self._alone(self.model.event)
-        return self.store.step("events", find_events, self.instances["network"], model, **options)
-
-    @cached_property
-    def stories(self) -> Step:
-        inputs = self.instances["network"], self.events, self._alone(self.model.story)
-        return self.store.step("stories", find_stories, *inputs, horizon=self.detector.horizons()[1])
+        return replace(model, event=event, story=story).adjusted(
+            detail=self.settings.get("detail", 1), min_points=self.detector.min_points
+        )
 
     @cached_property
     def result(self) -> Detection:
-        labels = (Step(Instances.spread, (self.instances, step)) for step in (self.events, self.stories))
-        tables: Tables = self.store.step("tables", tabulate, self.data["posts"], self.instances, *labels).value
+        steps: Any = self._pipeline(self.model, self.data).outputs(self.data["posts"])
+        outputs = Outputs(steps.instances.value, steps.tables.value)
         shown = {key.replace("_", " "): getattr(value, "name", value) for key, value in self.settings.items()}
-        return Detection(*tables, self.data.value.skipped, self.model, self.instances.value, shown)
+        return Detection(*outputs.tables, self.data.value.skipped, self.model, outputs.instances, shown)
 
     def write(self, folder: Path) -> None:
         self.result.write(folder)
@@ -145,27 +136,28 @@ class EventTrial(_Trial):
     def notes(self) -> Iterator[str]:
         if self.settings.get("train") == self.settings["data"] != data.SIMULATED:
             yield "It is scored on the posts that it was trained on, so its scores are too high."
-        network = self.instances.value.network
+        network = self.result.instances.network
         if "paths" in self.settings and (idle := [path for path in self.start.event.paths if not network.has(path)]):
             yield f"These posts and knowledge base give no instance of {', '.join(idle)}, so that weight is unused."
         if skipped := len(self.data.value.skipped):
             yield f"Rows that could not be used ({skipped:,}) are listed in skipped.csv."
 
-    def _alone(self, level: Level) -> Model:
-        """A model of one level, which a change to the other leaves as it is."""
-        return Model(self.method, level, level)
+    def _pipeline(self, model: Model, source: Step, prefix: str = "") -> Pipeline:
+        """The detector's pipeline, with a step in place of each stage's result."""
 
-    def _network(self, name: str, source: Step, horizon: float = EVENT_HORIZON) -> Step:
-        knowledge = None if self.knowledge == "none" else Step(open_knowledge, (self.knowledge,))
-        return self.store.step(
-            name,
-            find_instances,
-            source["posts"],
-            horizon=horizon,
-            knowledge=source["knowledge"] if self.knowledge == data.SIMULATED else knowledge,
-            relations=self.relations,
+        def step(name: str, *call: Any, **options: Any) -> Step:
+            return self.store.step(name and prefix + name, *call, **options)
+
+        named = None if self.knowledge == "none" else Step(open_knowledge, (self.knowledge,))
+        knowledge: Any = source["knowledge"] if self.knowledge == data.SIMULATED else named
+        return Pipeline(
+            method=model,
+            horizons=self.detector.horizons(),
+            knowledge=knowledge,
             entities=self.detector.entities,
-            seed=self.settings["seed"] if _has_topics(self.relations) else 0,
+            seed=self.settings["seed"],
+            more_relations=self.relations,
+            run=step,
         )
 
 
@@ -226,14 +218,10 @@ def _labelled(posts: pd.DataFrame) -> list[str]:
     return [level for level in LEVELS if level in posts and posts[level].notna().any()]
 
 
-def _has_topics(relations: Collection[str]) -> bool:
-    return any("T" in relation for relation in relations)
-
-
 def _with_paths(model: Model, weights: dict[str, float]) -> Model:
     event, story = (replace(level, weights=weights) for level in (model.event, model.story))
-    if model.method == "paper" and VECTORS in weights:
+    if model.name == "paper" and VECTORS in weights:
         raise InputError(f"the path {VECTORS}, of word vectors, belongs to method=default")
-    if model.method == "default" and not (event.paths and all(len(path) % 2 for path in event.paths)):
+    if model.name == "default" and not (event.paths and all(len(path) % 2 for path in event.paths)):
         raise InputError("method=default needs paths with a middle node, like K or KEK; method=paper also takes KK")
     return replace(model, event=event, story=story)

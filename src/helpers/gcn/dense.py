@@ -6,11 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
+from helpers.core.parallel import row_blocks
 from helpers.gcn.graph import Graph
 from helpers.gcn.model import WIDTHS, PairwiseGCN
 from helpers.hin.network import Network
-from helpers.parallel import row_blocks
 from helpers.similarity.kies import kies, path_term
 
 MOST_TERMS = 10**9  # 4 GB

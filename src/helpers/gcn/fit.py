@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from helpers.events.grouping import find_events, find_stories
 from helpers.events.labelled import Labelled
-from helpers.events.model import Level, Model
+from helpers.events.paper.method import HDbscan, PaperMethod
 from helpers.gcn.graph import build_graph
 from helpers.gcn.model import PairwiseGCN
 from helpers.gcn.pairs import Sampler
@@ -21,7 +20,7 @@ EPOCHS = 20
 _CANDIDATES = 5  # epochs whose weights are tried: each costs a join of every sample
 
 
-def fit_paper(samples: Sequence[Labelled], *, start: Model, seed: int, epochs: int | None = None) -> Model:
+def fit_paper(samples: Sequence[Labelled], *, start: PaperMethod, seed: int, epochs: int | None = None) -> PaperMethod:
     """Separate weights and thresholds for events and for stories. A level that no sample labels keeps `start`'s.
 
     Posts may be partly labelled. The story level trains on the true events where there are some, and on detected
@@ -33,27 +32,27 @@ def fit_paper(samples: Sequence[Labelled], *, start: Model, seed: int, epochs: i
     if posts := [Clustering.of_posts(sample) for sample in samples if sample.has("event")]:
         stories = [_stories(clustering, start) for clustering in posts]
         model = replace(model, event=_fit_level(posts, posts, start.event, schedule, seed, stories))
-    if found := [(sample, find_events(sample.instances.network, model)) for sample in samples if sample.has("story")]:
+    if found := [(sample, model.find_events(sample.instances.network)) for sample in samples if sample.has("story")]:
         given = [Clustering.of_events(sample, true_events(sample, events)) for sample, events in found]
         detected = [Clustering.of_events(sample, events) for sample, events in found]
         model = replace(model, story=_fit_level(given, detected, start.story, schedule, seed))
     return model
 
 
-def _stories(posts: Clustering, model: Model) -> np.ndarray:
+def _stories(posts: Clustering, model: PaperMethod) -> np.ndarray:
     if posts.sample.has("story"):
         return posts.truth("story") + 1
-    return find_stories(posts.network, find_events(posts.network, model), model)
+    return model.find_stories(posts.network, model.find_events(posts.network))
 
 
 def _fit_level(
     taught: list[Clustering],
     judged: list[Clustering],
-    start: Level,
+    start: HDbscan,
     schedule: Schedule,
     seed: int,
     stories: list[np.ndarray] | None = None,
-) -> Level:
+) -> HDbscan:
     """Train from equal weights. `start`'s are kept, with a new threshold, if no epoch clusters better."""
     column = taught[0].column
     threshold, score = best_threshold(judged, start.weights)

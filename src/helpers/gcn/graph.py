@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import block_diag, eye_array
 
-from helpers.arrays import owners, undirected
+from helpers.core.arrays import owners, undirected
 from helpers.gcn.features import doc2vec
 from helpers.hin.network import Network
 from helpers.hin.schema import PAPER_PATHS

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from helpers.arrays import membership
-from helpers.parallel import row_blocks
+from helpers.core.arrays import membership
+from helpers.core.parallel import row_blocks
 
 Head = Callable[[Tensor, Tensor], Tensor]  # over the last axis; the others broadcast
 

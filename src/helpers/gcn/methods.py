@@ -9,11 +9,11 @@ import pandas as pd
 import torch
 from torch import nn
 
+from helpers.core.parallel import row_blocks
 from helpers.gcn.heads import vote
 from helpers.gcn.model import WIDTHS, PairwiseGCN
 from helpers.gcn.problem import TEST, TRAINING, Judge, Problem
 from helpers.gcn.training import Schedule, repeatable, train
-from helpers.parallel import row_blocks
 
 RATES = (0.002, 0.01)  # the learning rates that every network may choose from
 

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch_geometric import EdgeIndex
 from torch_geometric.nn import MessagePassing
 
-from helpers.arrays import gather_rows, owners
-from helpers.errors import check_choice
+from helpers.core.arrays import gather_rows, owners
+from helpers.core.errors import check_choice
 from helpers.gcn.graph import Graph
 from helpers.gcn.heads import HEADS
 

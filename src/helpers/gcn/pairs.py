@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 
 class Pairs(NamedTuple):

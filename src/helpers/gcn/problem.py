@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.events.labelled import Labelled
 from helpers.gcn.graph import Graph, build_graph
 from helpers.gcn.pairs import Pairs, Sampler

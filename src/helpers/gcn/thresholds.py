@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import renumber
-from helpers.events.dbscan import cut, spanning_forest
-from helpers.events.grouping import EVENT_HORIZON, STORY_HORIZON
+from helpers.core.arrays import renumber
 from helpers.events.labelled import Labelled
+from helpers.events.method import EVENT_HORIZON, STORY_HORIZON
+from helpers.events.paper.dbscan import cut, spanning_forest
 from helpers.events.scores import cluster_scores
 from helpers.hin.network import Network
 from helpers.similarity.kies import kies

@@ -14,10 +14,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
+from helpers.core.progress import progress
 from helpers.gcn.pairs import Sampler
-from helpers.output import write_whole
-from helpers.progress import progress
+from helpers.posts.output import write_whole
 
 FORMAT = "1"
 

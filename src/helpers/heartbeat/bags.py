@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from helpers.arrays import compact, firsts, gather_rows, offsets
+from helpers.core.arrays import compact, firsts, gather_rows, offsets
 from helpers.text.copies import copy_groups
 from helpers.text.stopwords import STOP_WORDS
 from helpers.text.tokenizer import tokenize_distinct

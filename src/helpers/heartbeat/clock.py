@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import ranges
-from helpers.errors import InputError
-from helpers.spans import Span, format_span, span_seconds
+from helpers.core.arrays import ranges
+from helpers.core.errors import InputError
+from helpers.core.spans import Span, format_span, span_seconds
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _LADDER = (1, 10, _MINUTE, 300, 600, 1800, _HOUR, 3 * _HOUR, 6 * _HOUR, 12 * _HOUR, _DAY, 7 * _DAY, 28 * _DAY)

@@ -10,22 +10,22 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from helpers.errors import InputError, check_choice
-from helpers.estimator import METHODS, Estimator
+from helpers.core.errors import InputError, check_choice
+from helpers.core.estimator import METHODS, Estimator
+from helpers.core.instants import as_times, whole_unix_seconds
+from helpers.core.progress import progress
+from helpers.core.spans import Span, format_span
 from helpers.heartbeat.bags import Bags, paper_bags
 from helpers.heartbeat.clock import Clock, choose_slot, divide, whole_seconds
 from helpers.heartbeat.mentions import Mentions, read_mentions
 from helpers.heartbeat.moments import find_moments
-from helpers.heartbeat.options import PRESETS, SCORES
+from helpers.heartbeat.paper.presets import PRESETS, SCORES
+from helpers.heartbeat.paper.wdhg import classify, graph_series
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, merge_rankings
 from helpers.heartbeat.result import Trends
 from helpers.heartbeat.surprise import Settings, Tracker
-from helpers.heartbeat.wdhg import classify, graph_series
-from helpers.instants import as_times, whole_unix_seconds
 from helpers.posts import Reading, read_posts
 from helpers.posts.load import Sources
-from helpers.progress import progress
-from helpers.spans import Span, format_span
 
 log = logging.getLogger(__name__)
 

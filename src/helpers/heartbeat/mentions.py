@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import firsts, owners
+from helpers.core.arrays import firsts, owners
 from helpers.heartbeat.bags import CAPITALISED, EAST_ASIAN_WORD, Bags, bag
 from helpers.text.copies import is_retweet
 from helpers.text.keywords import keyword_codes

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import owners
+from helpers.core.arrays import owners
 from helpers.heartbeat.bags import Bags
 from helpers.heartbeat.clock import Clock
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.output import Content, write_results
+from helpers.posts.output import Content, write_results
 
 FILES = ("keywords.csv", "heartbeat.csv", "moments.csv", "report.html")
 
@@ -32,7 +32,7 @@ class Trends:
 
     def report(self, notes: Sequence[str] = ()) -> str:
         """The timeline as one HTML page, with further notes of the caller's."""
-        from helpers.report.trends import trends_page
+        from helpers.report.explorer.trends import trends_page
 
         return trends_page(self, [*notes, *self.notes])
 

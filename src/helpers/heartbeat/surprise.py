@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.arrays import compact, gather_rows, owners
-from helpers.errors import InputError
+from helpers.core.arrays import compact, gather_rows, owners
+from helpers.core.errors import InputError
 from helpers.heartbeat.memory import Memory
 from helpers.heartbeat.mentions import Mentions
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, best

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, firsts, undirected, without_loops
-from helpers.errors import InputError
+from helpers.core.arrays import adjacency, firsts, undirected, without_loops
+from helpers.core.errors import InputError
+from helpers.core.instants import unix_seconds
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.linking import link_entities, name_index
 from helpers.hin.network import Network
 from helpers.hin.schema import RELATIONS
 from helpers.hin.social import handles, mention_ties, user_relation
 from helpers.hin.topics import Topics, fit_topics
-from helpers.instants import unix_seconds
 from helpers.text.keywords import keyword_codes, keyword_matrix
 from helpers.text.names import find_names, find_names_with_spacy
 from helpers.text.tokenizer import tokenize

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from helpers.errors import InputError
-from helpers.output import write_results
+from helpers.core.errors import InputError
 from helpers.posts.delimited import read_delimited
 from helpers.posts.files import as_utf8, read_bytes
+from helpers.posts.output import write_results
 from helpers.posts.table import Options, Table, as_text
 
 COLUMNS = {

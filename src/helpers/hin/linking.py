@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.arrays import gather_rows, membership
+from helpers.core.arrays import gather_rows, membership
+from helpers.core.parallel import map_blocks
 from helpers.hin.knowledge import KnowledgeBase
-from helpers.parallel import map_blocks
 from helpers.text.keywords import keyword_matrix
 from helpers.text.movers import movers_distances
 from helpers.text.names import plain_names

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array
 
-from helpers.arrays import membership
+from helpers.core.arrays import membership
 from helpers.hin.schema import NODE_TYPES, RELATIONS, relation_name, relations_of
 from helpers.text.vectors import word_vectors
 

@@ -7,7 +7,7 @@ post - keyword - entity - keyword - post.
 from collections.abc import Iterable
 from itertools import pairwise
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 NODE_TYPES = {"I": "post", "K": "keyword", "E": "entity", "T": "topic", "U": "user", "S": "time slot"}
 

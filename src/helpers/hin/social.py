@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array
 
-from helpers.arrays import firsts, membership, renumber, undirected, without_loops
+from helpers.core.arrays import firsts, membership, renumber, undirected, without_loops
 from helpers.text.tokens import MENTION, Tokens
 
 LARGEST_COMMUNITY = 100  # a larger one is an audience, whose members have no tie to each other

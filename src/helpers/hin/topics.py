@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency
+from helpers.core.arrays import adjacency
 
 TOP_WORDS = 30
 DEPTH = 3

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from helpers.core.progress import progress
 from helpers.posts.files import Bytes
 from helpers.posts.table import BROKEN, HEADER_SEARCH, TEXT, Options, Part, Skip, Table, as_text, find_bytes, shape_of
-from helpers.progress import progress
 
 SEPARATORS = ",;\t|"
 _OUR_START = re.compile(rb'\xef\xbb\xbfid,time,text[\w,]*\n"')  # how a table of posts that we wrote begins

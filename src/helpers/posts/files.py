@@ -21,7 +21,7 @@ from typing import Any
 import pyarrow as pa
 from backports import zstd
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 Bytes = bytes | mmap.mmap
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import orjson
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
+from helpers.core.progress import progress
 from helpers.posts.files import Bytes
 from helpers.posts.records import Collector
 from helpers.posts.table import BROKEN, Options, Part
-from helpers.progress import progress
 
 BATCH = 1000  # records decoded at a time; only the needed values outlive their batch
 TOO_DEEP = "JSON nested too deeply"

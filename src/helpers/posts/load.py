@@ -12,7 +12,8 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
+from helpers.core.progress import progress
 from helpers.posts.delimited import read_delimited
 from helpers.posts.files import Member, Unpacker, as_utf8, list_folder, read_bytes
 from helpers.posts.jsontext import TOO_DEEP, looks_like_json, read_json
@@ -23,7 +24,6 @@ from helpers.posts.shapes import NAMES
 from helpers.posts.sheets import read_frame, read_parquet, read_workbook
 from helpers.posts.table import BROKEN, Options, Part, Skip
 from helpers.posts.times import find_zone
-from helpers.progress import progress
 
 log = logging.getLogger(__name__)
 

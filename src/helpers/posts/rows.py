@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.parallel import together
+from helpers.core.parallel import together
 from helpers.posts.ids import clean_ids, count_distinct, derived_ids, fingerprints, times_in_ids, weibo_id
 from helpers.posts.shapes import DELETION, NAMES, plain
 from helpers.posts.table import TEXT, Options, Skip, Table, as_text, flags

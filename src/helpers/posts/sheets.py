@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.posts.files import DAMAGE, Bytes, stream
 from helpers.posts.shapes import plain
 from helpers.posts.table import HEADER_SEARCH, Options, Part, Table, cell_text, dig, shape_of

@@ -12,8 +12,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.errors import InputError
-from helpers.parallel import row_blocks
+from helpers.core.errors import InputError
+from helpers.core.parallel import row_blocks
 from helpers.posts.shapes import NAMES, PLAIN, SHAPES, Shape, has_marks, plain
 
 HEADER_SEARCH = 100  # rows in which the header is looked for

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.posts.table import as_text, flags
 from helpers.posts.texts import blank_to_null, join
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import owners
-from helpers.compiled import compiled
-from helpers.parallel import map_blocks, row_blocks
+from helpers.core.arrays import owners
+from helpers.core.compiled import compiled
+from helpers.core.parallel import map_blocks, row_blocks
 from helpers.similarity.top import top_columns
 from helpers.similarity.weighted import Profiles
 

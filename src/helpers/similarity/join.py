@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.arrays import places_in_group
-from helpers.parallel import map_blocks, row_blocks, together
+from helpers.core.arrays import places_in_group
+from helpers.core.parallel import map_blocks, row_blocks, together
 from helpers.similarity.kies import Kies
 from helpers.similarity.tiles import LANES, Chains, chains_of, empty_table, scan, spread, tile_pairs
 

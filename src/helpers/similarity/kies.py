@@ -8,10 +8,10 @@ from operator import matmul
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
+from helpers.core.parallel import map_blocks, row_blocks
 from helpers.hin.network import Network
 from helpers.hin.schema import steps
-from helpers.parallel import map_blocks, row_blocks
 
 
 def path_term(counts: np.ndarray, own: np.ndarray, other: np.ndarray) -> np.ndarray:

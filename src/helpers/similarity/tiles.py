@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.arrays import offsets
-from helpers.compiled import compiled
+from helpers.core.arrays import offsets
+from helpers.core.compiled import compiled
 from helpers.similarity.kies import Path
 
 LANES = 128

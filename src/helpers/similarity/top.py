@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import offsets
-from helpers.compiled import compiled
+from helpers.core.arrays import offsets
+from helpers.core.compiled import compiled
 
 
 def top_columns(matrix: csr_array, most: int) -> csr_array:

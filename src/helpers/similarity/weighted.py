@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from helpers.arrays import membership
-from helpers.errors import InputError
+from helpers.core.arrays import membership
+from helpers.core.errors import InputError
 from helpers.hin.network import Network, pooled_spans
 from helpers.hin.schema import steps
 from helpers.similarity.kies import Kies, Path, normalised

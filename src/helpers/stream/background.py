@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.events.grouping import weighted_measure
-from helpers.events.model import Model
+from helpers.events.default.method import DefaultMethod
 from helpers.hin.network import Network
 from helpers.hin.topics import SAMPLE, Topics, fit_topics
 from helpers.similarity.weighted import Background, Profiles, half_path
@@ -17,7 +16,7 @@ from helpers.text.tokenizer import tokenize
 REFIT = 50_000  # instances after which the topics are fitted anew, at the latest
 
 
-def profiles(store: Store, network: Network, model: Model, fresh: int, seen: int) -> list[Profiles]:
+def profiles(store: Store, network: Network, model: DefaultMethod, fresh: int, seen: int) -> list[Profiles]:
     """The instances under the event level and the story level, weighed by all that the stream has seen so far."""
     frequency = {}
     for path in sorted({"K", *filter(network.has, model.event.paths + model.story.paths)}):
@@ -25,7 +24,7 @@ def profiles(store: Store, network: Network, model: Model, fresh: int, seen: int
         frequency[path] = remember(store, path, network.nodes[path[len(path) // 2]]["name"].tolist(), uncounted)[0]
     sums = store.get("vector sums", [0.0, 0.0])
     measures = [
-        weighted_measure(network, level, Background(seen, frequency, fresh, np.array(total)))
+        level.measure(network, Background(seen, frequency, fresh, np.array(total)))
         for level, total in zip((model.event, model.story), sums, strict=True)
     ]
     store.put("vector sums", [np.asarray(measure.vector_sum).tolist() for measure in measures])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import firsts, renumber
+from helpers.core.arrays import firsts, renumber
 from helpers.stream.store import Store
 from helpers.text.copies import completed, copy_keys, is_retweet, still_a_copy
 from helpers.text.keywords import has_keywords

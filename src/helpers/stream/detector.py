@@ -10,14 +10,14 @@ from typing import IO, Any, Self
 
 import pandas as pd
 
-from helpers.cluster import on_cluster
-from helpers.errors import InputError
-from helpers.estimator import Estimator
+from helpers.core.dask_workers import on_cluster
+from helpers.core.errors import InputError
+from helpers.core.estimator import Estimator
+from helpers.core.spans import Span
 from helpers.events.detector import Knowledge
 from helpers.events.model import Model
 from helpers.posts import Reading, load_posts, load_records
 from helpers.posts.load import Sources
-from helpers.spans import Span
 from helpers.stream.export import Snapshot, labelled_posts, snapshot
 from helpers.stream.groups import current_id
 from helpers.stream.kafka import Kafka

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from helpers.core.instants import as_times
+from helpers.core.spans import format_span
 from helpers.events import result
+from helpers.events.describe.tables import tabulate
 from helpers.events.instances import find_instances
+from helpers.events.pipeline import Outputs
 from helpers.events.result import Detection
-from helpers.events.tables import tabulate
-from helpers.instants import as_times
-from helpers.output import write_results
-from helpers.spans import format_span
+from helpers.posts.output import write_results
 from helpers.stream.background import stored_topics
 from helpers.stream.groups import merges
 from helpers.stream.retrieval import TABLES, as_posts
@@ -77,18 +78,11 @@ def snapshot(folder: str | Path) -> Snapshot:
     )
     done, detection = posts.dropna(subset="event").reset_index(drop=True), None
     if len(done):
-        instances = find_instances(
-            done,
-            horizon=setup.horizons[0],
-            knowledge=setup.knowledge,
-            relations={*setup.model.relations, "IE"},
-            entities=setup.entities,
-            topics=topics,
-            seed=setup.seed,
-        )
+        instances = setup.pipeline.instances(done, topics)
         events, stories = (done[name].to_numpy(np.int64) for name in ("event", "story"))
         tables = tabulate(done, instances, events, stories, keep_ids=True)
-        detection = Detection(*tables, skipped, setup.model, instances, _settings(setup, len(posts) - len(done)), files)
+        settings = _settings(setup, len(posts) - len(done))
+        detection = setup.pipeline.result(Outputs(instances, tables), skipped, files, settings)
     merged = pd.DataFrame(pairs, columns=["kind", "old", "current", "slice"])
     return Snapshot(detection, posts, skipped, merged, slices[_COUNTS], *_heartbeat(slices), files)
 
@@ -132,12 +126,7 @@ def _heartbeat(slices: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def _settings(setup: Setup, waiting: int) -> dict[str, object]:
     return {
-        "knowledge base": setup.knowledge.name if setup.knowledge else "none",
-        "entity extractor": setup.entities,
         "detail": setup.detail,
-        "event horizon": format_span(setup.horizons[0]),
-        "story horizon": format_span(setup.horizons[1]),
         "streamed in slices of": format_span(setup.slice),
-        **({"seed": setup.seed} if setup.model.method == "paper" else {}),
         **({"posts that wait for their slice to close": f"{waiting:,}"} if waiting else {}),
     }

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.arrays import firsts, membership, renumber
+from helpers.core.arrays import firsts, membership, renumber
 from helpers.hin.network import pooled_spans
 from helpers.stream.retrieval import TABLES, Past
 from helpers.stream.store import Store

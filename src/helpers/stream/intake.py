@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.instants import unix_micros
+from helpers.core.instants import unix_micros
 from helpers.posts.merge import REPEAT
 from helpers.stream.search import searchable
 from helpers.stream.store import Store

@@ -5,8 +5,8 @@ import time
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from helpers.errors import InputError
-from helpers.extras import extra
+from helpers.core.errors import InputError
+from helpers.core.extras import extra
 from helpers.stream.live import GATHER, Records
 from helpers.stream.store import Store
 

@@ -15,7 +15,7 @@ import orjson
 import pandas as pd
 import pyarrow as pa
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.posts import Reading, load_records
 from helpers.posts.ids import derived_ids, fingerprints
 from helpers.posts.merge import REPEAT

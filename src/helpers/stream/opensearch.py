@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from helpers.errors import InputError
-from helpers.extras import extra
+from helpers.core.errors import InputError
+from helpers.core.extras import extra
 from helpers.stream.groups import merges
 from helpers.stream.retrieval import TABLES
 from helpers.stream.store import Store, reading

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.arrays import components, firsts, renumber
-from helpers.events.dbscan import joining_edges
-from helpers.events.grouping import rule
-from helpers.events.linkage import average_linkage
-from helpers.events.merging import merge
+from helpers.core.arrays import components, firsts, renumber
+from helpers.events.default.linkage import average_linkage
+from helpers.events.default.merge_queue import merge
+from helpers.events.default.method import AverageLinkage, DefaultMethod
 from helpers.events.model import Level, Model
+from helpers.events.paper.dbscan import joining_edges
 from helpers.hin.network import Network
 from helpers.similarity.kies import kies
 from helpers.similarity.weighted import Profiles
@@ -59,7 +59,7 @@ class Provisional:
 
 
 def cluster_default(
-    slice_: Provisional, model: Model, profiles: list[Profiles], horizons: tuple[float, float]
+    slice_: Provisional, model: DefaultMethod, profiles: list[Profiles], horizons: tuple[float, float]
 ) -> Labels:
     """Average linkage of the new instances and the past events, and then of what is new and the past stories."""
     fresh, past = slice_.fresh, slice_.events
@@ -81,14 +81,14 @@ def cluster_default(
     return Labels(renumber(events * len(stories) + within), stories)
 
 
-def _link(profiles: Profiles, rows: _Rows, units: np.ndarray, level: Level, horizon: float) -> np.ndarray:
+def _link(profiles: Profiles, rows: _Rows, units: np.ndarray, level: AverageLinkage, horizon: float) -> np.ndarray:
     groups = profiles.take(rows.rows)._replace(start=rows.start, end=rows.end).pool(units, rows.weight)
     if len(groups.size) <= FEW:
         left, right = np.nonzero(np.triu((groups.terms @ groups.terms.T).toarray(), 1))
         left, right = left.astype(np.int32), right.astype(np.int32)
-        return renumber(merge(groups, left, right, rule(level, horizon), level.threshold))
+        return renumber(merge(groups, left, right, level.rule(horizon), level.threshold))
     order = np.argsort(groups.start, kind="stable")
-    return average_linkage(groups.take(order), level.threshold, rule(level, horizon))[np.argsort(order)]
+    return average_linkage(groups.take(order), level.threshold, level.rule(horizon))[np.argsort(order)]
 
 
 def cluster_paper(slice_: Provisional, model: Model, horizons: tuple[float, float]) -> Labels:

@@ -7,11 +7,11 @@ import pandas as pd
 
 from helpers.heartbeat.bags import paper_bags
 from helpers.heartbeat.clock import Clock
-from helpers.heartbeat.graph import heartbeat_graph
 from helpers.heartbeat.mentions import mentions_in
+from helpers.heartbeat.paper.graph import heartbeat_graph
+from helpers.heartbeat.paper.wdhg import classify
 from helpers.heartbeat.pulse import NO_RANKING
 from helpers.heartbeat.surprise import Beat, Tracker
-from helpers.heartbeat.wdhg import classify
 from helpers.stream.backlog import Backlog
 from helpers.stream.store import Store
 

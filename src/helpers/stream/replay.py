@@ -11,10 +11,10 @@ import numpy as np
 import orjson
 import pandas as pd
 
-from helpers.errors import InputError
-from helpers.instants import unix_seconds
+from helpers.core.errors import InputError
+from helpers.core.instants import unix_seconds
+from helpers.core.progress import progress
 from helpers.posts import Reading
-from helpers.progress import progress
 from helpers.stream import backlog
 from helpers.stream.intake import MOST_POSTS, as_rows, close_slice, closed_slices, last_slice, receive, skip
 from helpers.stream.running import SliceReport, Stream

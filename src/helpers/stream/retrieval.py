@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, offsets, owners
-from helpers.parallel import row_blocks
+from helpers.core.arrays import adjacency, offsets, owners
+from helpers.core.parallel import row_blocks
 from helpers.similarity.top import top_columns
 from helpers.similarity.weighted import node_weights
 from helpers.stream.store import Store

@@ -64,7 +64,7 @@ class Stream:
         with self.store.transaction():
             intake()
             waiting = closed_slices(self.store)
-            tracker = stored_tracker(self.store) if waiting and self.setup.model.method != "paper" else None
+            tracker = stored_tracker(self.store) if waiting and self.setup.model.name != "paper" else None
             for done, number in enumerate(waiting, 1):
                 self.backlog.read_ahead(self.store, range(number, waiting.stop))
                 cluster_slice(self.store, number, self.setup, self.backlog, watches[-1])

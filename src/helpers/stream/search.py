@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 from helpers.stream.store import reading
 
 if TYPE_CHECKING:

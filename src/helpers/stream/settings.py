@@ -4,17 +4,20 @@ import hashlib
 import io
 import uuid
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
+from helpers.core.spans import format_span, span_seconds
+from helpers.events.catalogue import load_model, model_from_dict
 from helpers.events.detector import EventDetector, open_knowledge
-from helpers.events.model import Model, load_model
+from helpers.events.method import Horizons
+from helpers.events.model import Model
+from helpers.events.pipeline import Pipeline
 from helpers.hin.build import build_network
 from helpers.hin.knowledge import COLUMNS, KnowledgeBase
-from helpers.spans import format_span, span_seconds
 from helpers.stream.retrieval import as_posts
 from helpers.stream.store import Store
 
@@ -26,11 +29,17 @@ _SPANS = ("slice", "event_horizon", "story_horizon")
 class Setup:
     model: Model  # with `detail` applied
     slice: float  # seconds
-    horizons: tuple[float, float]
+    horizons: Horizons
     knowledge: KnowledgeBase | None
     entities: str
     seed: int
     detail: float
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return Pipeline(
+            method=self.model, horizons=self.horizons, knowledge=self.knowledge, entities=self.entities, seed=self.seed
+        )
 
 
 def adopt(store: Store, options: Mapping[str, Any]) -> Setup:
@@ -38,6 +47,7 @@ def adopt(store: Store, options: Mapping[str, Any]) -> Setup:
     options = {**options, **({"knowledge": open_knowledge(options["knowledge"])} if "knowledge" in options else {})}
     given = _comparable(options)
     if (recorded := store.get("settings")) and store.value("SELECT 1 FROM posts LIMIT 1"):
+        recorded["model"] = model_from_dict(recorded["model"]).to_dict()
         for name, value in given.items():
             if value != recorded[name]:
                 raise InputError(
@@ -47,15 +57,15 @@ def adopt(store: Store, options: Mapping[str, Any]) -> Setup:
         return stored_setup(store)
 
     detector = EventDetector(**{name: value for name, value in options.items() if name != "slice"})
-    model, knowledge = detector.chosen_model(), options.get("knowledge")
+    plain, knowledge = detector.chosen_model(), options.get("knowledge")
+    model = plain.adjusted(detail=detector.detail)
     # An extractor that cannot run must be refused before the store is bound to it.
     build_network(as_posts([(0, "Dam breaks", None)]), relations={"IE"}, entities=detector.entities)
-    plain = EventDetector(**{**detector.get_params(), "detail": 1.0}).chosen_model()
     chosen = {name: getattr(detector, name) for name in ("detail", *_SPANS[1:], "entities", "seed")}
-    settings = _comparable({**chosen, "slice": SLICE, "method": model.method, "model": plain, "knowledge": None})
+    settings = _comparable({**chosen, "slice": SLICE, "method": model.name, "model": plain, "knowledge": None})
     with store.transaction():
         store.put("settings", settings | given)
-        store.put("model", asdict(model))
+        store.put("model", model.to_dict())
         store.put("identity", store.get("identity") or uuid.uuid4().hex)
         if knowledge:
             store.put("knowledge", knowledge.name)
@@ -71,8 +81,8 @@ def stored_setup(store: Store) -> Setup:
     if settings["knowledge"]:
         tables = {name: pd.read_parquet(io.BytesIO(store.get(f"knowledge {name}"))) for name in COLUMNS}
         knowledge = KnowledgeBase(store.get("knowledge"), **tables)
-    horizons = settings["event_horizon"], settings["story_horizon"]
-    model = Model.from_dict(store.get("model"))
+    horizons = Horizons(settings["event_horizon"], settings["story_horizon"])
+    model = model_from_dict(store.get("model"))
     return Setup(model, settings["slice"], horizons, knowledge, *map(settings.get, ("entities", "seed", "detail")))
 
 
@@ -83,7 +93,7 @@ def _comparable(options: Mapping[str, Any]) -> dict[str, Any]:
     if values.get("slice", 1) < 1:
         raise InputError("a slice must last at least 1s")
     if (model := values.get("model")) is not None:
-        values["model"] = asdict(model if isinstance(model, Model) else load_model(model))
+        values["model"] = (model if isinstance(model, Model) else load_model(model)).to_dict()
     if (knowledge := values.get("knowledge")) is not None:
         hashes = (pd.util.hash_pandas_object(table, index=False).to_numpy() for table in knowledge.tables.values())
         values["knowledge"] = hashlib.sha256(b"".join(rows.tobytes() for rows in hashes)).hexdigest()

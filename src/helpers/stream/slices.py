@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from helpers.arrays import firsts
+from helpers.core.arrays import firsts
+from helpers.events.default.method import DefaultMethod
 from helpers.hin.build import build_network
 from helpers.stream.background import current_topics, profiles
 from helpers.stream.backlog import Backlog
@@ -55,7 +56,7 @@ def _cluster(
     store: Store, rows: list[tuple], tokens: Tokens, ids: np.ndarray, setup: Setup, backlog: Backlog, watch: Stopwatch
 ) -> tuple[Provisional, Labels]:
     """Retrieve what the new instances can reach, build the provisional HIN of both, and cluster it."""
-    model, paper, horizons = setup.model, setup.model.method == "paper", setup.horizons
+    model, paper, horizons = setup.model, setup.model.name == "paper", setup.horizons
     times, seen = np.array([row[0] for row in rows]) / 1e6, store.get("instances", 0) + len(rows)
     store.put("instances", seen)
     keywords, words = keyword_matrix(tokens)
@@ -83,8 +84,9 @@ def _cluster(
         seed=setup.seed,
     )
     provisional = Provisional(network, len(rows), retrieved, events, stories, event_story, watch)
-    weighed = [] if paper else profiles(store, network, model, len(rows), seen)
-    watch.lap("network")
-    if paper:
+    if not isinstance(model, DefaultMethod):
+        watch.lap("network")
         return provisional, cluster_paper(provisional, model, horizons)
+    weighed = profiles(store, network, model, len(rows), seen)
+    watch.lap("network")
     return provisional, cluster_default(provisional, model, weighed, horizons)

@@ -12,7 +12,7 @@ import numpy as np
 import orjson
 from filelock import FileLock, Timeout
 
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 FORMAT = 1
 FILE = "stream.sqlite"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import offsets, renumber
+from helpers.core.arrays import offsets, renumber
 from helpers.text.tokens import MENTION, Tokens
 
 _RELAY_WORDS = frozenset({"rt", "mt", "via"})

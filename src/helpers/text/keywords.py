@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import Stemmer
 
-from helpers.arrays import firsts
+from helpers.core.arrays import firsts
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
 from helpers.text.tokenizer import HAN
 from helpers.text.tokens import MENTION, Coded, Tokens, per_form

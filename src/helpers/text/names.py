@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.arrays import offsets, ranges
-from helpers.errors import InputError
-from helpers.parallel import map_blocks, row_blocks
+from helpers.core.arrays import offsets, ranges
+from helpers.core.errors import InputError
+from helpers.core.parallel import map_blocks, row_blocks
 from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
 from helpers.text.tokenizer import HAN, tokenize
 from helpers.text.tokens import BREAK, HASHTAG, MENTION, WORD, Tokens

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.arrays import offsets
-from helpers.parallel import map_blocks, row_blocks, thread_count
+from helpers.core.arrays import offsets
+from helpers.core.parallel import map_blocks, row_blocks, thread_count
 from helpers.text.tokens import Tokens, like
 
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff"

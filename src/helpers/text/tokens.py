@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.arrays import adjacency, compact, gather_rows, owners
+from helpers.core.arrays import adjacency, compact, gather_rows, owners
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

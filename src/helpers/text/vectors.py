@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
-from helpers.arrays import compact, offsets
+from helpers.core.arrays import compact, offsets
 
 _MOST_KNOWN = 100_000
 _known: dict[str, list[int]] = {}

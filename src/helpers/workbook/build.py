@@ -28,8 +28,8 @@ from ploomber.tasks import NotebookRunner
 from traitlets.config import Config
 from yaml import YAMLError
 
-from helpers.errors import InputError
-from helpers.parallel import core_count
+from helpers.core.errors import InputError
+from helpers.core.parallel import core_count
 from helpers.workbook.publish import publish
 from helpers.workbook.run import BUILDING, FAILURE, MISSING, NOTEBOOK, REPORT, Run
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.output import write_whole
+from helpers.posts.output import write_whole
 from helpers.workbook.code import Package, digest, file_digest, versions
 from helpers.workbook.run import result_hashes
 

@@ -6,8 +6,8 @@ from importlib import resources
 from pathlib import Path
 
 from helpers import __version__
+from helpers.core.errors import InputError
 from helpers.datasets.files import corpus_hash
-from helpers.errors import InputError
 from helpers.workbook.code import file_digest, versions
 from helpers.workbook.run import FIGURES, RECORD, Run
 

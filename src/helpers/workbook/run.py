@@ -16,7 +16,7 @@ from typing import Any
 import yaml
 from filelock import BaseFileLock, FileLock
 
-from helpers.errors import InputError, check_choice
+from helpers.core.errors import InputError, check_choice
 from helpers.workbook.code import PACKAGE, Package, digest, file_digest, versions
 
 PROFILES = ("quick", "paper")

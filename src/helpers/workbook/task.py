@@ -13,7 +13,7 @@ from filelock import Timeout
 from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
-from helpers.errors import InputError, MissingCorpus
+from helpers.core.errors import InputError, MissingCorpus
 from helpers.report.style import use_style
 from helpers.report.tables import html_table, latex_table
 from helpers.workbook.cache import cached_call

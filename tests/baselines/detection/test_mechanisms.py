@@ -9,14 +9,14 @@ from scipy.sparse import csr_array
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from helpers.arrays import renumber
 from helpers.baselines.corpus import Corpus, recent_pairs
 from helpers.baselines.detection import cscb, cstp, etrack, hpa, iic, minilm, sbas, sidf, skcg, wlsh
 from helpers.baselines.detection.chains import gathered
 from helpers.baselines.detection.first_story import first_stories
 from helpers.baselines.detection.keyword_graph import windows
+from helpers.core.arrays import renumber
+from helpers.core.errors import InputError
 from helpers.datasets import simulate
-from helpers.errors import InputError
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import pytest
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.catalogue import BASELINES
 from helpers.baselines.detection.first_story import FIRST_STORY
-from helpers.evaluation.clustering import compare
-from helpers.evaluation.clustering_data import simulated_split
+from helpers.evaluation.clustering.comparison import compare
+from helpers.evaluation.clustering.data import simulated_split
 
 each_method = pytest.mark.parametrize("method", [*BASELINES.values(), FIRST_STORY], ids=lambda method: method.name)
 

@@ -10,15 +10,15 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.datasets import make_blobs
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from helpers.arrays import renumber
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.similarity import ccg, clusterers, knowsim, lda, msda, paths, tfidf, wmd
 from helpers.baselines.similarity.catalogue import measures
 from helpers.baselines.similarity.measure import Measure
+from helpers.core.arrays import renumber
+from helpers.core.errors import InputError
 from helpers.datasets import simulate
-from helpers.errors import InputError
-from helpers.evaluation.clustering_measures import compare_measures
-from helpers.events.model import shipped_model
+from helpers.evaluation.clustering.measures import compare_measures
+from helpers.events.catalogue import shipped_model
 from helpers.hin.build import build_network
 from helpers.similarity.kies import kies
 from helpers.text.vectors import unit_rows, word_vectors

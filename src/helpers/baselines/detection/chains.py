@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, components, membership, places_in_group
 from helpers.baselines.corpus import Corpus
+from helpers.core.arrays import adjacency, components, membership, places_in_group
 
 Pairs = tuple[np.ndarray, np.ndarray, np.ndarray]  # later item, earlier item, similarity
 

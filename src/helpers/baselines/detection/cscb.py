@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array
 
-from helpers.arrays import undirected
 from helpers.baselines.corpus import Corpus, recent_pairs, unit
 from helpers.baselines.detection.chains import Pairs, gathered
 from helpers.baselines.detection.keyword_graph import windows
 from helpers.baselines.detection.method import WINDOWS, Method, steps
+from helpers.core.arrays import undirected
 from helpers.hin.social import handles, mention_ties
 from helpers.text.copies import is_retweet
 

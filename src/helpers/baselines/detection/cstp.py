@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from helpers.arrays import components
 from helpers.baselines.corpus import Corpus, recent_pairs
 from helpers.baselines.detection.chains import best_parents, chains, gathered, pooled
 from helpers.baselines.detection.dendrogram import LIMIT, cut, dendrogram
 from helpers.baselines.detection.method import WINDOWS, Method, steps
+from helpers.core.arrays import components
 
 
 def decayed_clusters(corpus: Corpus, *, threshold: float, decay: float) -> np.ndarray:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from helpers.arrays import components, undirected
 from helpers.baselines.corpus import Corpus, recent_pairs
 from helpers.baselines.detection.chains import Pairs, best_parents, gathered
 from helpers.baselines.detection.method import WINDOWS, Method, steps
+from helpers.core.arrays import components, undirected
 
 _FLOOR = 0.1  # the lowest threshold that can be asked for
 

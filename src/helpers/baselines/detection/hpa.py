@@ -7,7 +7,7 @@ from scipy.sparse import csc_array
 
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.method import ALONE, Method
-from helpers.compiled import compiled
+from helpers.core.compiled import compiled
 from helpers.text.tokens import HASHTAG
 
 _ALPHA = 0.125  # weight of the newest bin in the running mean and deviation

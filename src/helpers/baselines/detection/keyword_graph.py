@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array, triu
 
-from helpers.arrays import adjacency
 from helpers.baselines.corpus import Corpus, unit
 from helpers.baselines.detection.method import ALONE
+from helpers.core.arrays import adjacency
 
 
 @dataclass(frozen=True, eq=False)

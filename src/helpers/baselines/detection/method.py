@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.arrays import renumber
 from helpers.baselines.corpus import Corpus, check_limit
-from helpers.errors import InputError
+from helpers.core.arrays import renumber
+from helpers.core.errors import InputError
 
 Grid = Mapping[str, Sequence[Any]]  # a setting's name -> the values to choose from, in order
 Settings = dict[str, Any]

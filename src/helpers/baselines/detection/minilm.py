@@ -12,9 +12,9 @@ import numpy as np
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.dendrogram import LIMIT, cut, dendrogram
 from helpers.baselines.detection.method import Method, steps
+from helpers.core.errors import InputError
 from helpers.datasets.files import cache_folder
-from helpers.errors import InputError
-from helpers.output import write_whole
+from helpers.posts.output import write_whole
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 

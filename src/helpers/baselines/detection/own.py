@@ -8,13 +8,14 @@ import numpy as np
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.method import Method
 from helpers.events.detector import EventDetector
+from helpers.events.pipeline import Pipeline
 
 
 def detector_method(name: str, **parameters: Any) -> Method:
     """`EventDetector(**parameters)`. Its settings come from its model, so there is nothing left to tune."""
     fit = partial(_fit, **parameters)
-    paper = EventDetector(**parameters).chosen_model().method == "paper"
-    return Method(name, partial(_events, fit), link=partial(_stories, fit), seeded=paper)
+    seeded = Pipeline(method=EventDetector(**parameters).chosen_method()).seeded
+    return Method(name, partial(_events, fit), link=partial(_stories, fit), seeded=seeded)
 
 
 def _fit(corpus: Corpus, **parameters: Any) -> tuple[np.ndarray, np.ndarray]:

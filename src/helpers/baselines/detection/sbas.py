@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, components, undirected
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.keyword_graph import Windows, windows
 from helpers.baselines.detection.method import WINDOWS, Method, steps
+from helpers.core.arrays import adjacency, components, undirected
 
 _MEMORY = 0.7 ** np.arange(12)  # weights of the windows before
 

@@ -4,11 +4,11 @@ import numpy as np
 import rustworkx as rx
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, components, membership
 from helpers.baselines.corpus import Corpus, recent_pairs, tfidf
 from helpers.baselines.detection.chains import best_parents, chains, pooled
 from helpers.baselines.detection.keyword_graph import windows
 from helpers.baselines.detection.method import WINDOWS, Method, steps
+from helpers.core.arrays import adjacency, components, membership
 
 _SHARE_CUT = 0.05  # of a component's edges, between two computations of betweenness
 _DUPLICATE = 0.8  # a keyword is copied across a cut edge whose other end implies it with this probability

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency
 from helpers.baselines.corpus import Corpus, recent_pairs, tfidf, unit
 from helpers.baselines.detection.chains import Pairs, best_parents, chains, pooled
 from helpers.baselines.detection.first_story import FIRST_STORY
 from helpers.baselines.detection.method import WINDOWS, Method, steps
+from helpers.core.arrays import adjacency
 from helpers.text.names import find_names
 
 BITS = 256

@@ -3,8 +3,8 @@
 import numpy as np
 from torch import Tensor, nn
 
-from helpers.arrays import adjacency
 from helpers.baselines.matching.words import Cosine, SparseLinear, Words, letter_trigrams
+from helpers.core.arrays import adjacency
 from helpers.gcn.problem import Problem
 
 

@@ -8,7 +8,7 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
-from helpers.arrays import adjacency, places_in_group
+from helpers.core.arrays import adjacency, places_in_group
 from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import BREAK, Coded
 from helpers.text.vectors import unit_rows, word_vectors

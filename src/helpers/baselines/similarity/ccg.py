@@ -10,9 +10,9 @@ from itertools import islice, product
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import adjacency, owners
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.similarity.measure import Measure, affinity
+from helpers.core.arrays import adjacency, owners
 
 _ROUNDS = 40
 _PRIOR = 1e-4  # pseudo-count for each entry of theta and pi

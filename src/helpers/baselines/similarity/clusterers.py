@@ -4,7 +4,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from helpers.arrays import membership, renumber
+from helpers.core.arrays import membership, renumber
 
 _STARTS, _ROUNDS = 3, 30
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.baselines.corpus import Corpus, check_limit
 from helpers.baselines.detection.method import Grid, Settings
-from helpers.errors import InputError
+from helpers.core.errors import InputError
 
 LIMIT = 4000  # posts; every measure here fills an N x N matrix
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.similarity.measure import Measure
-from helpers.events.model import shipped_model
+from helpers.events.catalogue import shipped_model
 from helpers.hin.build import build_network
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.network import Network

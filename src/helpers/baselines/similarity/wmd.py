@@ -4,7 +4,7 @@ import numpy as np
 
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.similarity.measure import Measure
-from helpers.progress import progress
+from helpers.core.progress import progress
 from helpers.text.movers import movers_distance
 from helpers.text.vectors import unit_rows, word_vectors
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.arrays import owners
+from helpers.core.arrays import owners
 from helpers.heartbeat.bags import Bags
-from helpers.heartbeat.graph import TOPIC_WORDS
+from helpers.heartbeat.paper.graph import TOPIC_WORDS
 from helpers.heartbeat.pulse import best
 
 HISTORY = 10  # earlier windows that a method may read

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from helpers.arrays import adjacency
 from helpers.baselines.topics.base import Topics, Window
+from helpers.core.arrays import adjacency
 from helpers.heartbeat.bags import CAPITALISED, Bags
-from helpers.heartbeat.graph import TOPIC_WORDS
+from helpers.heartbeat.paper.graph import TOPIC_WORDS
 from helpers.heartbeat.pulse import best
 from helpers.text.tokens import like
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from helpers.arrays import membership, renumber
 from helpers.baselines.topics.base import MOST_TOPICS, Topics, Window, tf_idf
+from helpers.core.arrays import membership, renumber
 from helpers.heartbeat.pulse import best
 
 _BLOCK = 256

@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.baselines.topics.base import Topics, Window
-from helpers.heartbeat.graph import TOPIC_WORDS
+from helpers.heartbeat.paper.graph import TOPIC_WORDS
 
 
 def lda(window: Window, seed: int, *, topics: int = 8, alpha: float = 0.1, sweeps: int = 200) -> Topics:

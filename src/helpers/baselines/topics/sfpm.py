@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.baselines.topics.base import Topics, Window
-from helpers.heartbeat.graph import TOPIC_WORDS
+from helpers.heartbeat.paper.graph import TOPIC_WORDS
 
 
 def sfpm(window: Window, seed: int, *, terms: int = 60, b: float = 5, c: float = 2) -> Topics:

@@ -5,12 +5,12 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.random import Generator
 
+from helpers.core.spans import Span, span_seconds
 from helpers.datasets.simulator.language import Slot, Synonyms, digits, invent, lexicon, skewed, strings
 from helpers.datasets.simulator.stream import NO_EVENT, Plan, Simulation, generator, publish, true_topics
 from helpers.datasets.simulator.world import ORGANISATION, PERSON, PLACE, Entities, Users, describe
 from helpers.datasets.topics import Terms
 from helpers.posts.texts import join
-from helpers.spans import Span, span_seconds
 
 _START = pd.Timestamp("2024-03-04", tz="UTC")
 _CHATTER = 0.25  # share of posts

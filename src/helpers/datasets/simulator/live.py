@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from helpers.core.errors import InputError
+from helpers.core.spans import Span, span_seconds
 from helpers.datasets.simulator.language import Slot, Synonyms, invent, lexicon, skewed, strings
 from helpers.datasets.simulator.stream import NO_EVENT, Plan, Simulation, generator, publish, true_topics
 from helpers.datasets.simulator.world import PERSON, Entities, Users, describe
-from helpers.errors import InputError
-from helpers.spans import Span, span_seconds
 
 _START = pd.Timestamp("2024-03-09 19:00", tz="UTC")
 _STARS = 30

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.random import Generator
 
+from helpers.core.errors import InputError
 from helpers.datasets.simulator.language import Slot, digits, invent, skewed, write
 from helpers.datasets.simulator.world import Users
 from helpers.datasets.topics import Terms
-from helpers.errors import InputError
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.posts.texts import join
 

@@ -1,0 +1,1 @@
+"""The leading events, judged as a timeline."""

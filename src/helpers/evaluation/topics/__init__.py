@@ -1,0 +1,1 @@
+"""Trending keywords against true topics (Saeed et al., §3)."""

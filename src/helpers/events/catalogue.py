@@ -1,0 +1,39 @@
+"""The methods that have a name, their shipped models, and the reading of model files."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from helpers.core.errors import InputError, check_choice
+from helpers.events.default.method import DefaultMethod
+from helpers.events.model import FORMAT, Model
+from helpers.events.paper.method import PaperMethod
+
+MODELS: dict[str, type[Model]] = {model.name: model for model in (DefaultMethod, PaperMethod)}
+SHIPPED = Path(__file__).with_name("models")
+
+
+def model_from_dict(fields: dict[str, Any]) -> Model:
+    """The inverse of `Model.to_dict`."""
+    rest = dict(fields)
+    check_choice("method", name := rest.pop("method"), MODELS)
+    return replace(MODELS[name].from_levels(rest.pop("event"), rest.pop("story")), **rest)
+
+
+def load_model(path: str | Path) -> Model:
+    try:
+        fields = json.loads(Path(path).read_bytes())
+        if (version := fields.pop("eventbook_model")) != FORMAT:
+            raise InputError(f"it has format {version!r}, and this version of eventbook reads format {FORMAT}")
+        return model_from_dict(fields)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        cause = f"it has no field {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path}: not a model as `eventbook fit` writes it: {cause}") from error
+
+
+def shipped_model(method: str = "default", *, knowledge: bool = False) -> Model:
+    """The model that comes with a method. With `knowledge`, the one fitted with a knowledge base, if it has one."""
+    check_choice("method", method, MODELS)
+    with_knowledge = SHIPPED / f"{method}-knowledge.json"
+    return load_model(with_knowledge if knowledge and with_knowledge.exists() else SHIPPED / f"{method}.json")

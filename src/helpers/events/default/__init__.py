@@ -1,0 +1,1 @@
+"""The default method: weighted KIES, average linkage, and the fitting of its settings."""

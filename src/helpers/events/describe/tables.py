@@ -1,0 +1,52 @@
+"""From a label for each post to the tables of a result: posts, ranked events and stories, and links."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.arrays import firsts, renumber
+from helpers.events.describe.links import find_links
+from helpers.events.describe.summary import Groups, summarise
+from helpers.events.instances import Instances
+
+
+class Tables(NamedTuple):
+    posts: pd.DataFrame
+    events: pd.DataFrame
+    stories: pd.DataFrame
+    links: pd.DataFrame
+
+
+def tabulate(
+    posts: pd.DataFrame, instances: Instances, events: np.ndarray, stories: np.ndarray, *, keep_ids: bool = False
+) -> Tables:
+    """The tables for an event and a story label on each post. Ids become ranks, from 1, unless they are to be kept."""
+    event_of, story_of = renumber(events), renumber(stories)
+    event_groups, story = Groups.of(instances, event_of), story_of[firsts(event_of)]
+    event_table = summarise(posts, instances, event_groups)
+    story_table = summarise(posts, instances, Groups.of(instances, story_of))
+    scores = event_table["score"].to_numpy()
+
+    event_order = np.argsort(-scores, kind="stable")
+    story_table["score"] = np.bincount(story, scores).round(2)
+    for column in ("title", "peak"):  # a story goes by its best event
+        story_table[column] = event_table[column].array.take(event_order[firsts(story[event_order])])
+    story_order = np.argsort(-story_table["score"].to_numpy(), kind="stable")
+    event_ids = events[firsts(event_of)] if keep_ids else np.argsort(event_order) + 1
+    story_ids = stories[firsts(story_of)] if keep_ids else np.argsort(story_order) + 1
+
+    links = find_links(event_groups, story, event_table, instances.network)
+    links.insert(0, "story", story_ids[story[links["target"]]])
+    links = links.assign(source=event_ids[links["source"]], target=event_ids[links["target"]])
+    event_table.insert(0, "event", event_ids)
+    event_table.insert(1, "story", story_ids[story])
+    story_table.insert(0, "story", story_ids)
+    story_table.insert(4, "events", np.bincount(story))
+    kept = posts[[column for column in ("id", "time", "text", "user") if column in posts]]
+    return Tables(
+        kept.assign(event=event_ids[event_of], story=story_ids[story_of]),
+        event_table.iloc[event_order].reset_index(drop=True),
+        story_table.iloc[story_order].reset_index(drop=True),
+        links.sort_values("story", kind="stable", ignore_index=True),
+    )

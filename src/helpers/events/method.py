@@ -1,0 +1,110 @@
+"""What a method is: one stage that groups instances into events, and one that groups events into stories."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from helpers.core.errors import InputError
+from helpers.hin.network import Network
+from helpers.similarity.kies import Kies
+
+DAY = 86_400.0
+EVENT_HORIZON, STORY_HORIZON = 7 * DAY, 60 * DAY  # the paper's T1 and T2, for which it gives no values
+
+
+class Horizons(NamedTuple):
+    """The longest silence within an event and within a story, in seconds."""
+
+    event: float = EVENT_HORIZON
+    story: float = STORY_HORIZON
+
+
+class Stage:
+    """What both stages can tell about themselves. Every answer has a default."""
+
+    @property
+    def relations(self) -> set[str]:
+        """The relations of the network that it reads. Keywords ("IK") are always there."""
+        return set()
+
+    def description(self, network: Network) -> str:
+        """How it groups, in words that go on from "Events were", for the report."""
+        return f"found by {type(self).__name__}"
+
+
+class EventStage(Stage, ABC):
+    """Groups instances into events."""
+
+    @abstractmethod
+    def find_events(self, network: Network, horizon: float) -> np.ndarray:
+        """A label from 0 for each instance. The instances are in order of time, and there is at least one."""
+
+    def measure(self, network: Network) -> Kies | None:
+        """The similarity of two instances that `Detection.why` explains, if there is one."""
+        return None
+
+    def reason(self, similarity: float, *, together: bool) -> str:
+        """Why two instances of this similarity are, or are not, in one event."""
+        return f"Their similarity is {similarity:.2f}."
+
+    def with_detail(self, detail: float) -> Self:
+        """The stage with finer events (`detail` above 1) or coarser ones (below 1)."""
+        raise InputError(f"{type(self).__name__} takes no detail")
+
+    def with_min_points(self, min_points: int) -> Self:
+        """The stage with DBSCAN's minPts."""
+        raise InputError("min_points must be at least 1, and only the paper's method takes more")
+
+
+class StoryStage(Stage, ABC):
+    """Groups events into stories."""
+
+    @abstractmethod
+    def find_stories(self, network: Network, events: np.ndarray, horizon: float) -> np.ndarray:
+        """A label from 0 for each event, given each instance's event."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventMethod:
+    """A way to find events and stories, for `EventDetector(method=...)`.
+
+    Parameters
+    ----------
+    event : EventStage
+    story : StoryStage
+    name : str
+        What the report calls it.
+    """
+
+    event: EventStage
+    story: StoryStage
+    name: str = "own"
+
+    @property
+    def relations(self) -> set[str]:
+        return self.event.relations | self.story.relations
+
+    def find_events(self, network: Network, horizon: float = EVENT_HORIZON) -> np.ndarray:
+        """Each instance's event, from 0."""
+        return find_events(self.event, network, horizon)
+
+    def find_stories(self, network: Network, events: np.ndarray, horizon: float = STORY_HORIZON) -> np.ndarray:
+        """Each instance's story, from 0. Events are grouped as wholes, so each lies in one story."""
+        return find_stories(self.story, network, events, horizon)
+
+    def adjusted(self, *, detail: float = 1.0, min_points: int = 1) -> Self:
+        """The method under the options of one run."""
+        event = self.event if detail == 1 else self.event.with_detail(detail)
+        return replace(self, event=event if min_points == 1 else event.with_min_points(min_points))
+
+
+def find_events(stage: EventStage, network: Network, horizon: float) -> np.ndarray:
+    """Each instance's event. It takes the stage alone, so that a cached result outlives a change to the other."""
+    return stage.find_events(network, horizon) if len(network) else np.zeros(0, int)
+
+
+def find_stories(stage: StoryStage, network: Network, events: np.ndarray, horizon: float) -> np.ndarray:
+    """Each instance's story."""
+    return stage.find_stories(network, events, horizon)[events] if len(network) else np.zeros(0, int)

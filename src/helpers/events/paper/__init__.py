@@ -1,0 +1,1 @@
+"""The method of Peng et al.: KIES and H-DBSCAN."""

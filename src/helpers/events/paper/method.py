@@ -1,0 +1,70 @@
+"""Events and their evolution as Peng et al. find them: H-DBSCAN under KIES, first of posts and then of events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from helpers.core.errors import InputError
+from helpers.events.labelled import Labelled
+from helpers.events.model import Level, Model
+from helpers.events.paper.dbscan import h_dbscan, noise_alone
+from helpers.hin.network import Network
+from helpers.similarity.kies import Kies, kies
+
+
+@dataclass(frozen=True)
+class HDbscan(Level):
+    """Algorithm 1, with 1 - `threshold` as its epsilon. A noise point becomes an event of its own."""
+
+    min_points: int = 1
+
+    def measure(self, network: Network) -> Kies:
+        return kies(network, self.weights)
+
+    def find_events(self, network: Network, horizon: float) -> np.ndarray:
+        return noise_alone(h_dbscan(self.measure(network), self.threshold, min_points=self.min_points, horizon=horizon))
+
+    def find_stories(self, network: Network, events: np.ndarray, horizon: float) -> np.ndarray:
+        return h_dbscan(self.measure(network.pool(events)), self.threshold, horizon=horizon)
+
+    def with_min_points(self, min_points: int) -> Self:
+        if min_points < 1:
+            raise InputError("min_points must be at least 1")
+        return replace(self, min_points=min_points)
+
+    def reason(self, similarity: float, *, together: bool) -> str:
+        reason = super().reason(similarity, together=together)
+        if together == (similarity >= self.threshold):
+            return reason
+        if together:
+            return f"{reason} They are joined through a chain of similar posts."
+        return f"{reason} Their events are too far apart in time."
+
+    def description(self, network: Network) -> str:
+        threshold = super().description(network)
+        return f"joined by H-DBSCAN under KIES (Peng et al.), with minPts {self.min_points}, {threshold}"
+
+    def settings(self) -> dict[str, Any]:
+        return {"weights": self.weights, "threshold": self.threshold}  # minPts is an option of the run
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperMethod(Model):
+    """The published method. PP-GCN fits its weights."""
+
+    event: HDbscan
+    story: HDbscan
+    name: str = "paper"
+
+    @classmethod
+    def from_levels(cls, event: dict[str, Any], story: dict[str, Any]) -> Self:
+        return cls(
+            event=HDbscan(event["weights"], event["threshold"]), story=HDbscan(story["weights"], story["threshold"])
+        )
+
+    def fit(self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None) -> Model:
+        from helpers.gcn.fit import fit_paper  # needs torch
+
+        return fit_paper(samples, start=self, seed=seed, epochs=epochs)

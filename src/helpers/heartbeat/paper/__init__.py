@@ -1,0 +1,1 @@
+"""The method of Saeed et al.: the Weighted Dynamic Heartbeat Graph."""

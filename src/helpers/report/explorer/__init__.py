@@ -1,0 +1,1 @@
+"""The HTML reports of events and of trends."""

@@ -1,0 +1,1 @@
+"""Figures. Each function returns its figure, and shows keywords but never a real post's text."""
