@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from helpers.core.errors import InputError
 from helpers.datasets import MissingCorpus, corpus_files, corpus_hash, files, on_disk
-from helpers.errors import InputError
 
 CONTENTS = {"data/a.csv": b"first", "数据/b c#1.csv": b"second"}
 SOURCES = [files.Source("me/toy", "abc", path, hashlib.sha256(body).hexdigest()) for path, body in CONTENTS.items()]
@@ -109,5 +109,7 @@ def test_the_hash_follows_the_pinned_files(origin, monkeypatch):
 
 
 def test_an_unknown_name_lists_the_choices():
-    with pytest.raises(InputError, match="crisislex, facup, formats, kb, synonyms, trec, weibo, wikinews, worldcup"):
+    with pytest.raises(
+        InputError, match="crisislex, events2012, events2018, facup, formats, kb, synonyms, trec, weibo"
+    ):
         on_disk("tweets")
