@@ -1,4 +1,4 @@
-"""What a method is: one stage that groups instances into events, and one that groups events into stories."""
+"""What a method is: stages that group instances into threads, threads into events, and events into stories."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ class Horizons(NamedTuple):
 
 
 class Stage:
-    """What both stages can tell about themselves. Every answer has a default."""
+    """What every stage can tell about itself. Every answer has a default."""
 
     @property
     def relations(self) -> set[str]:
@@ -35,7 +35,7 @@ class Stage:
 
 
 class EventStage(Stage, ABC):
-    """Groups instances into events."""
+    """Groups instances into events. If the method has a `FoldStage`, these groups are the threads that it folds."""
 
     @abstractmethod
     def find_events(self, network: Network, horizon: float) -> np.ndarray:
@@ -58,6 +58,14 @@ class EventStage(Stage, ABC):
         raise InputError("min_points must be at least 1, and only the paper's method takes more")
 
 
+class FoldStage(Stage, ABC):
+    """Folds the threads that tell one happening into one event."""
+
+    @abstractmethod
+    def find_happenings(self, network: Network, threads: np.ndarray, horizon: float) -> np.ndarray:
+        """A label from 0 for each thread, given each instance's thread."""
+
+
 class StoryStage(Stage, ABC):
     """Groups events into stories."""
 
@@ -74,21 +82,24 @@ class EventMethod:
     ----------
     event : EventStage
     story : StoryStage
+    fold : FoldStage or None, default None
+        Without one, each event is a single thread.
     name : str
         What the report calls it.
     """
 
     event: EventStage
     story: StoryStage
+    fold: FoldStage | None = None
     name: str = "own"
 
     @property
     def relations(self) -> set[str]:
-        return self.event.relations | self.story.relations
+        return self.event.relations | self.story.relations | (self.fold.relations if self.fold else set())
 
     def find_events(self, network: Network, horizon: float = EVENT_HORIZON) -> np.ndarray:
         """Each instance's event, from 0."""
-        return find_events(self.event, network, horizon)
+        return fold_threads(self.fold, network, find_threads(self.event, network, horizon), horizon)
 
     def find_stories(self, network: Network, events: np.ndarray, horizon: float = STORY_HORIZON) -> np.ndarray:
         """Each instance's story, from 0. Events are grouped as wholes, so each lies in one story."""
@@ -100,9 +111,14 @@ class EventMethod:
         return replace(self, event=event if min_points == 1 else event.with_min_points(min_points))
 
 
-def find_events(stage: EventStage, network: Network, horizon: float) -> np.ndarray:
-    """Each instance's event. It takes the stage alone, so that a cached result outlives a change to the other."""
+def find_threads(stage: EventStage, network: Network, horizon: float) -> np.ndarray:
+    """Each instance's thread. It takes the stage alone, so that a cached result outlives a change to the others."""
     return stage.find_events(network, horizon) if len(network) else np.zeros(0, int)
+
+
+def fold_threads(stage: FoldStage | None, network: Network, threads: np.ndarray, horizon: float) -> np.ndarray:
+    """Each instance's event."""
+    return stage.find_happenings(network, threads, horizon)[threads] if stage and len(network) else threads
 
 
 def find_stories(stage: StoryStage, network: Network, events: np.ndarray, horizon: float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The one place where the stages are wired: posts -> instances -> events -> stories -> tables."""
+"""The one place where the stages are wired: posts -> instances -> threads -> events -> stories -> tables."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ import pandas as pd
 from helpers.core.spans import format_span
 from helpers.events.describe.tables import Tables, tabulate
 from helpers.events.instances import Instances, find_instances
-from helpers.events.method import EventMethod, Horizons, find_events, find_stories
+from helpers.events.method import EventMethod, Horizons, find_stories, find_threads, fold_threads
 from helpers.events.result import Detection
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.topics import Topics
@@ -71,7 +71,8 @@ class Pipeline:
         """Run every stage on a posts table."""
         instances = self.instances(posts)
         network = self.run("", attrgetter("network"), instances)
-        events = self.run("events", find_events, self.method.event, network, self.horizons.event)
+        threads = self.run("events", find_threads, self.method.event, network, self.horizons.event)
+        events = self.run("", fold_threads, self.method.fold, network, threads, self.horizons.event)
         stories = self.run("stories", find_stories, self.method.story, network, events, self.horizons.story)
         of_posts = (self.run("", Instances.spread, instances, labels) for labels in (events, stories))
         return Outputs(instances, self.run("tables", tabulate, posts, instances, *of_posts))

@@ -38,7 +38,7 @@ class _Index(NamedTuple):
 
 def candidate_pairs(groups: Profiles, horizon: float) -> tuple[np.ndarray, np.ndarray]:
     """Pairs that share heavy terms and lie within `horizon`. The groups come in order of their start."""
-    heavy = top_columns(groups.terms, TERMS)
+    heavy = top_columns(_shared_terms(groups.terms), TERMS)
     weights = heavy.data / groups.size.astype(np.float32)[owners(heavy.indptr)]
     numbered = csr_array((np.arange(heavy.nnz, dtype=np.int32), heavy.indices, heavy.indptr), heavy.shape).tocsc()
     places = np.empty(heavy.nnz, np.int32)
@@ -59,6 +59,14 @@ def candidate_pairs(groups: Profiles, horizon: float) -> tuple[np.ndarray, np.nd
     partners = np.concatenate(list(map_blocks(_propose_block, index, blocks, "Candidates")))
     left, column = np.nonzero(partners >= 0)
     return left.astype(np.int32), partners[left, column]
+
+
+def _shared_terms(terms: csr_array) -> csr_array:
+    """Without the terms that only one group holds: they are the heaviest in a long post, and lead to no partner."""
+    shared = terms.copy()
+    shared.data *= np.bincount(terms.indices, minlength=terms.shape[1])[terms.indices] > 1
+    shared.eliminate_zeros()
+    return shared
 
 
 def _propose_block(index: _Index, block: slice) -> np.ndarray:

@@ -189,7 +189,9 @@ def _merge(
             large, small = state[a], state[b]
             if 3 * (large.used + small.used) > 2 * large.room:
                 at, room = large.at, large.room
-                large.at, large.room, large.used = free, 2 * max(room, small.room), 0
+                while 3 * (large.used + small.used) > 2 * large.room:
+                    large.room *= 2
+                large.at, large.used = free, 0
                 free += large.room
                 if free > len(cells):
                     cells = np.concatenate((cells, np.zeros(free, cells.dtype)))
