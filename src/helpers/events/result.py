@@ -1,6 +1,6 @@
 """The result of a detection: its tables, and the questions that it can answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,33 +12,16 @@ from scipy.sparse import csr_array
 
 from helpers.core.errors import InputError
 from helpers.events.describe.summary import keyword_profiles
+from helpers.events.explanation import Explanation, explain
 from helpers.events.instances import Instances
 from helpers.events.method import EventMethod
 from helpers.posts.output import write_results
-from helpers.similarity.explain import explain_pair
 from helpers.similarity.kies import Kies
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FILES = ("posts.csv", "events.csv", "stories.csv", "links.csv", "skipped.csv", "report.html")
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """The answer to "why are these two posts together?"."""
-
-    verdict: str
-    similarity: float
-    paths: pd.DataFrame  # as `explain_pair` gives it
-
-    def __repr__(self) -> str:
-        return f"{self.verdict}\n{self.paths.to_string(index=False)}" if len(self.paths) else self.verdict
-
-    def _repr_html_(self) -> str:
-        from helpers.report.explorer.detection import explanation_html
-
-        return explanation_html(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,33 +89,21 @@ class Detection:
             repeated = np.maximum(repeated, words @ words[[chosen[-1]]].toarray()[0])
         return posts.iloc[distinct[1][chosen]]
 
+    def rows_of(self, post_ids: Iterable[object]) -> np.ndarray:
+        """The rows of `posts` that have these ids."""
+        ids = [str(post_id) for post_id in post_ids]
+        rows = self._ids.get_indexer(pd.Index(ids, dtype="str"))
+        if (rows < 0).any():
+            raise InputError(f"no post has the id {ids[rows.argmin()]!r}")
+        return rows
+
     def why(self, left: str, right: str) -> Explanation:
         """Whether the posts with these ids share an event or a story, and what their similarity is made of."""
-        rows = self._ids.get_indexer([str(left), str(right)])
-        if rows.min() < 0:
-            raise InputError(f"no post has the id {(left, right)[rows.argmin()]!r}")
-        (event, other_event), (story, other_story) = (self.posts[name].iloc[rows] for name in ("event", "story"))
-        if event == other_event:
-            where = f"Both are in event {event}."
-        elif story == other_story:
-            where = f"They are in events {event} and {other_event}, both of story {story}."
-        else:
-            where = f"They are in different stories, {story} and {other_story}."
-        a, b = self.instances.of_post[rows]
-        if min(a, b) < 0:
-            return Explanation(f"{where} A post without a keyword is compared with nothing.", 0.0, pd.DataFrame())
-        if self._measure is None:
-            return Explanation(f"{where} This method gives no similarity.", np.nan, pd.DataFrame())
-
-        paths = explain_pair(self._measure, a, b)
-        similarity = float(paths["share"].sum())
-        reason = self.model.event.reason(similarity, together=bool(event == other_event))
-        if a == b:
-            reason = "One is a copy or retweet of the other."
-        return Explanation(f"{where} {reason}", similarity, paths)
+        return explain(self, left, right)
 
     @cached_property
-    def _measure(self) -> Kies | None:
+    def measure(self) -> Kies | None:
+        """The similarity of two distinct posts, if the method has one."""
         return self.model.event.measure(self.instances.network)
 
     @cached_property
