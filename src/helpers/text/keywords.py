@@ -43,6 +43,7 @@ def has_keywords(tokens: Tokens) -> np.ndarray:
 @per_form
 def _meaningful(tokens: Tokens) -> np.ndarray:
     stopped = tokens.words_in(STOP_WORDS) | (tokens.words_in(OTHER_STOP_WORDS) & ~tokens.forms_like("^#?[A-Z]+$"))
+    stopped = stopped | tokens.words_in(tokens.rules.stop_words)
     letter = tokens.forms_like(r"^#?\PN(?:'[sS])?$") & ~tokens.forms_like(HAN)
     return (tokens.kinds < MENTION) & ~stopped & ~letter
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from helpers.core.arrays import offsets
 from helpers.core.parallel import map_blocks, row_blocks, thread_count
+from helpers.text.rules import DEFAULT_RULES, TextRules
 from helpers.text.tokens import Tokens, like
 
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff"
@@ -34,18 +35,18 @@ _SIGNS = '!?,.:;)"'  # after a word they never join it
 _BLOCK = 50_000  # chunks
 
 
-def tokenize(texts: Iterable[str]) -> Tokens:
+def tokenize(texts: Iterable[str], rules: TextRules = DEFAULT_RULES) -> Tokens:
     """Split posts into words, hashtags, mentions and breaks. Chinese is segmented with jieba.
 
     >>> tokens = tokenize(["RT @ana: 2-1 to the U.S.! #Final http://t.co/x"])
     >>> tokens.forms.take(tokens.ids).tolist()
     ['RT', '@ana', ':', '2-1', 'to', 'the', 'U.S.', '!', '#Final', '|']
     """
-    numbers, tokens = tokenize_distinct(texts)
+    numbers, tokens = tokenize_distinct(texts, rules)
     return tokens.take(numbers)
 
 
-def tokenize_distinct(texts: Iterable[str]) -> tuple[np.ndarray, Tokens]:
+def tokenize_distinct(texts: Iterable[str], rules: TextRules = DEFAULT_RULES) -> tuple[np.ndarray, Tokens]:
     """For each post the number of its text, in order of first appearance, and the tokens of those texts."""
     distinct = pa.chunked_array(pa.array(texts, pa.large_string())).dictionary_encode().combine_chunks()
     shares = row_blocks(max(len(distinct.dictionary), 1), max(len(distinct.dictionary) // thread_count() + 1, 10_000))
@@ -53,7 +54,7 @@ def tokenize_distinct(texts: Iterable[str]) -> tuple[np.ndarray, Tokens]:
     chunks = pa.concat_arrays(parts)
     by_chunk, forms = _read_chunks(chunks.dictionary)
     by_text = _joined(by_chunk.take(chunks.indices), offsets(np.concatenate(counts)))
-    return np.asarray(distinct.indices), Tokens(np.asarray(by_text.offsets), np.asarray(by_text.values), forms)
+    return np.asarray(distinct.indices), Tokens(np.asarray(by_text.offsets), np.asarray(by_text.values), forms, rules)
 
 
 def _read_chunks(chunks: pa.Array) -> tuple[pa.LargeListArray, pa.Array]:

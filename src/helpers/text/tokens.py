@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from helpers.core.arrays import adjacency, compact, gather_rows, owners
+from helpers.text.rules import DEFAULT_RULES, TextRules
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -80,6 +81,7 @@ class Tokens:
     indptr: np.ndarray
     ids: np.ndarray
     forms: pa.Array
+    rules: TextRules = DEFAULT_RULES
     facts: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
     origin: tuple[Tokens, np.ndarray] | None = field(default=None, repr=False, compare=False)  # see `trimmed`
 
@@ -90,6 +92,11 @@ class Tokens:
     def posts(self) -> np.ndarray:
         """The post of each token."""
         return owners(self.indptr)
+
+    @property
+    def languages(self) -> np.ndarray:
+        """The code of each post's language."""
+        return np.full(len(self), self.rules.language or "und", object)
 
     @property
     @per_form
@@ -136,12 +143,12 @@ class Tokens:
     def take(self, rows: np.ndarray) -> Tokens:
         """The chosen posts, over the same forms."""
         indptr, positions = gather_rows(self.indptr, rows)
-        return Tokens(indptr, self.ids[positions], self.forms, self.facts, self.origin)
+        return Tokens(indptr, self.ids[positions], self.forms, self.rules, self.facts, self.origin)
 
     def trimmed(self) -> Tokens:
         """The same posts over only the forms that they use. Facts about those still come from the old vocabulary."""
         used, ids = compact(self.ids, len(self.forms))
-        return Tokens(self.indptr, ids, self.forms.take(used), origin=(self, used))
+        return Tokens(self.indptr, ids, self.forms.take(used), self.rules, origin=(self, used))
 
     def matrix(self, columns: np.ndarray, width: int) -> csr_array:
         """Binary matrix with a row for each post, given a column for each form (-1 leaves it out).
