@@ -1,6 +1,7 @@
 """A detection as one offline page, and an explanation as a notebook table."""
 
 import platform
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import PurePath
@@ -10,6 +11,7 @@ import orjson
 import pandas as pd
 
 from helpers.report.explorer.detection_data import page_data
+from helpers.report.explorer.options import DEFAULT_OPTIONS, PageOptions
 from helpers.report.page import render_page
 from helpers.report.shapes import date_range
 
@@ -19,7 +21,9 @@ if TYPE_CHECKING:
 _MOST_FILES, _MOST_CAUSES = 200, 12
 
 
-def detection_page(result: "Detection") -> str:
+def detection_page(
+    result: "Detection", options: PageOptions = DEFAULT_OPTIONS, *, notes: Sequence[str] = (), live: bool = False
+) -> str:
     """The text of report.html. The same result gives the same text."""
     data, network = page_data(result), result.instances.network
     return render_page(

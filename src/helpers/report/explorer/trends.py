@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from helpers.report.explorer.options import DEFAULT_OPTIONS, PageOptions
 from helpers.report.page import render_page
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ _WIDTH = 960
 _TRAFFIC, _HEARTBEAT = (44, 124), (160, 260)  # the top and the bottom of each panel
 
 
-def trends_page(trends: "Trends", notes: Sequence[str]) -> str:
+def trends_page(trends: "Trends", notes: Sequence[str], options: PageOptions = DEFAULT_OPTIONS) -> str:
     shown = trends.moments.nlargest(_MOST_MOMENTS, "heartbeat").sort_index()
     strongest = max(shown["heartbeat"].abs().max(), 1e-9)
     moments = shown.assign(
