@@ -1,4 +1,4 @@
-"""How a group's posts lie in time: where they peak, and how tightly."""
+"""How a group's posts lie in time: where they peak, how tightly, and when their burst began."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ import numpy as np
 
 from helpers.core.arrays import membership
 from helpers.core.compiled import compiled
+
+LULL = 6.0  # talk has not begun while posts are this many times sparser than in the group's densest half
 
 
 def stream_clock(times: np.ndarray) -> np.ndarray:
@@ -32,12 +34,32 @@ class Peaks(NamedTuple):
     rise: np.ndarray  # the times between which its densest half lies
     fall: np.ndarray
     width: np.ndarray  # the share of the stream's clock that this half takes
+    onset: np.ndarray  # the first item of the burst that leads up to the densest moment
 
 
 def peaks(labels: np.ndarray, times: np.ndarray) -> Peaks:
+    """The peak of each of the groups 0, 1, 2..., given each item's group and the items' sorted times."""
     members, clock = membership(labels), stream_clock(times)
-    item, rise, fall = members.indices[_modes(members.indptr.astype(np.int64), times[members.indices])]
-    return Peaks(item, times[rise], times[fall], np.minimum(clock[fall] - clock[rise] + clock_tick(clock), 1))
+    indptr = members.indptr.astype(np.int64)
+    places = _modes(indptr, times[members.indices])
+    item, rise, fall = members.indices[places]
+    width = np.minimum(clock[fall] - clock[rise] + clock_tick(clock), 1)
+    pace = width / np.maximum(places[2] - places[1], 1)
+    onset = members.indices[_onsets(indptr, clock[members.indices], places[0], LULL * pace)]
+    return Peaks(item, times[rise], times[fall], width, onset)
+
+
+@compiled
+def _onsets(indptr: np.ndarray, clock: np.ndarray, modes: np.ndarray, slow: np.ndarray) -> np.ndarray:
+    """Going back from each group's mode, the place by which its items are furthest ahead of one in every `slow`."""
+    onsets = modes.copy()
+    for group, mode in enumerate(modes):
+        most = 0.0
+        for i in range(mode - 1, indptr[group] - 1, -1):
+            ahead = mode - i - (clock[mode] - clock[i]) / slow[group]
+            if ahead > most:
+                most, onsets[group] = ahead, i
+    return onsets
 
 
 @compiled

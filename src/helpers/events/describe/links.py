@@ -6,7 +6,8 @@ from scipy.sparse import csr_array
 
 from helpers.core.arrays import membership, offsets, places_in_group
 from helpers.events.default.merge_queue import Rule, pair_scores
-from helpers.events.describe.summary import Groups, joined_labels
+from helpers.events.describe.groups import Groups
+from helpers.events.describe.summary import joined_labels
 from helpers.hin.network import Network
 from helpers.similarity.top import top_columns
 from helpers.similarity.weighted import Profiles, unit_sparse_rows

@@ -1,60 +1,30 @@
 """What each event and story is about, when it happened, and how much it looks like news."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from helpers.core.arrays import firsts, membership, offsets, owners
+from helpers.core.arrays import firsts, offsets, owners
 from helpers.core.instants import unix_seconds
+from helpers.events.describe.copied import copied_columns
+from helpers.events.describe.groups import Groups, keyword_profiles
 from helpers.events.instances import Instances
 from helpers.events.timing import peaks
-from helpers.hin.network import Network
 from helpers.similarity.top import top_columns
-from helpers.similarity.weighted import node_weights, unit_sparse_rows
+
+__all__ = ["keyword_profiles", "summarise"]
 
 KEYWORDS, ENTITIES = 10, 6
 TITLE_LENGTH = 120
-
-
-def keyword_profiles(network: Network) -> csr_array:
-    """Instances x keywords, weighted by rarity, of unit length."""
-    counts = network.relations["IK"]
-    return unit_sparse_rows(counts, node_weights(counts.sum(axis=0), counts.shape[0], 1.0))
-
-
-@dataclass(frozen=True, eq=False)
-class Groups:
-    """Posts in groups 0, 1, 2..., with the keyword profiles that titles, examples and links are chosen by."""
-
-    of_post: np.ndarray
-    members: csr_array  # groups x instances
-    words: csr_array  # instances x keywords
-    sums: csr_array  # groups x keywords
-
-    @classmethod
-    def of(cls, instances: Instances, labels: np.ndarray) -> "Groups":
-        words, members = keyword_profiles(instances.network), membership(labels)[:, instances.rows]
-        return cls(labels, members, words, members @ words)
-
-    def centrality(self) -> np.ndarray:
-        """For each entry of `members`: that instance's mean cosine with its group."""
-        group, entries = owners(self.members.indptr), self.words[self.members.indices]
-        if not entries.nnz:
-            return np.zeros(len(group))
-        self.sums.sort_indices()
-        entries.data *= self.sums[group[owners(entries.indptr)], entries.indices]
-        return entries.sum(axis=1) / np.diff(self.members.indptr)[group]
 
 
 def summarise(posts: pd.DataFrame, instances: Instances, groups: Groups) -> pd.DataFrame:
     """A row for each group, in order of label. See docs/results.md for the columns and the score."""
     labels, network, times = groups.of_post, instances.network, posts["time"].array
     first, last = firsts(labels), len(labels) - 1 - firsts(labels[::-1])
-    densest, _, _, width = peaks(labels, unix_seconds(posts["time"]))
+    densest, _, _, width, onset = peaks(labels, unix_seconds(posts["time"]))
     size, distinct = np.bincount(labels), np.diff(groups.members.indptr)
 
     known = "user" in posts and posts["user"].notna().any()
@@ -86,6 +56,10 @@ def summarise(posts: pd.DataFrame, instances: Instances, groups: Groups) -> pd.D
             "authors": authors,
             "score": score.round(2),
             "first_post_id": posts["id"].array.take(first),
+            "onset": times.take(onset),
+            "kind": pd.array(np.select([begging >= 0.5, distinct == 0], ["spam", "chatter"], "news"), "str"),
+            "source_post_id": posts["id"].array.take(onset),
+            **copied_columns(posts, instances, groups),
         }
     )
 

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.arrays import firsts, renumber
+from helpers.events.describe.groups import Groups
 from helpers.events.describe.links import find_links
-from helpers.events.describe.summary import Groups, summarise
+from helpers.events.describe.summary import summarise
+from helpers.events.describe.threads import number_threads
 from helpers.events.instances import Instances
 
 
@@ -19,9 +21,18 @@ class Tables(NamedTuple):
 
 
 def tabulate(
-    posts: pd.DataFrame, instances: Instances, events: np.ndarray, stories: np.ndarray, *, keep_ids: bool = False
+    posts: pd.DataFrame,
+    instances: Instances,
+    events: np.ndarray,
+    stories: np.ndarray,
+    *,
+    threads: np.ndarray | None = None,
+    keep_ids: bool = False,
 ) -> Tables:
-    """The tables for an event and a story label on each post. Ids become ranks, from 1, unless they are to be kept."""
+    """The tables for an event and a story label on each post. Ids become ranks, from 1, unless they are to be kept.
+
+    Posts of one event with the same label in `threads` are one of its threads. Without it, each event has one.
+    """
     event_of, story_of = renumber(events), renumber(stories)
     event_groups, story = Groups.of(instances, event_of), story_of[firsts(event_of)]
     event_table = summarise(posts, instances, event_groups)
@@ -43,9 +54,14 @@ def tabulate(
     event_table.insert(1, "story", story_ids[story])
     story_table.insert(0, "story", story_ids)
     story_table.insert(4, "events", np.bincount(story))
+    thread = number_threads(event_of, event_of if threads is None else threads, instances)
+    counts = np.zeros(len(story), np.int64)
+    np.maximum.at(counts, event_of, thread)
+    for table, count in ((event_table, counts), (story_table, np.bincount(story, counts).astype(np.int64))):
+        table.insert(table.columns.get_loc("source_post_id") + 1, "threads", count)
     kept = posts[[column for column in ("id", "time", "text", "user") if column in posts]]
     return Tables(
-        kept.assign(event=event_ids[event_of], story=story_ids[story_of]),
+        kept.assign(event=event_ids[event_of], story=story_ids[story_of], thread=thread),
         event_table.iloc[event_order].reset_index(drop=True),
         story_table.iloc[story_order].reset_index(drop=True),
         links.sort_values("story", kind="stable", ignore_index=True),
