@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from helpers.core.errors import InputError
+from helpers.core.options import options_of
 
 METHODS = ("default", "paper")
 
@@ -21,6 +22,11 @@ class Estimator:
             raise InputError(f"{type(self).__name__} has no parameter {unknown[0]!r}; it has {', '.join(known)}")
         vars(self).update(params)
         return self
+
+    def check(self) -> None:
+        """Refuse bad parameters, before any posts are read."""
+        for name, declared in options_of(self).items():
+            declared.check(name, getattr(self, name))
 
     def __sklearn_tags__(self) -> Any:
         """What scikit-learn's searches and pipelines ask of an estimator. Only they call it."""
