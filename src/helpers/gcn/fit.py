@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -20,22 +21,26 @@ EPOCHS = 20
 _CANDIDATES = 5  # epochs whose weights are tried: each costs a join of every sample
 
 
-def fit_paper(samples: Sequence[Labelled], *, start: PaperMethod, seed: int, epochs: int | None = None) -> PaperMethod:
+def fit_paper(
+    samples: Sequence[Labelled], *, start: PaperMethod, seed: int, epochs: int | None = None, head: str | None = None
+) -> PaperMethod:
     """Separate weights and thresholds for events and for stories. A level that no sample labels keeps `start`'s.
 
     Posts may be partly labelled. The story level trains on the true events where there are some, and on detected
     ones elsewhere; its epoch and threshold are chosen on detected events alone, as that is how it will be used.
+    `head` is "popularity" (PP-GCN) unless it is given as "angle" (PA-GCN).
     """
     epochs = EPOCHS if epochs is None else epochs
     schedule = Schedule(epochs=epochs, every=max(-(-epochs // _CANDIDATES), 1))
+    fit_level = partial(_fit_level, schedule=schedule, head=head or "popularity", seed=seed)
     model = start
     if posts := [Clustering.of_posts(sample) for sample in samples if sample.has("event")]:
         stories = [_stories(clustering, start) for clustering in posts]
-        model = replace(model, event=_fit_level(posts, posts, start.event, schedule, seed, stories))
+        model = replace(model, event=fit_level(posts, posts, start.event, stories))
     if found := [(sample, model.find_events(sample.instances.network)) for sample in samples if sample.has("story")]:
         given = [Clustering.of_events(sample, true_events(sample, events)) for sample, events in found]
         detected = [Clustering.of_events(sample, events) for sample, events in found]
-        model = replace(model, story=_fit_level(given, detected, start.story, schedule, seed))
+        model = replace(model, story=fit_level(given, detected, start.story))
     return model
 
 
@@ -49,9 +54,11 @@ def _fit_level(
     taught: list[Clustering],
     judged: list[Clustering],
     start: HDbscan,
-    schedule: Schedule,
-    seed: int,
     stories: list[np.ndarray] | None = None,
+    *,
+    schedule: Schedule,
+    head: str,
+    seed: int,
 ) -> HDbscan:
     """Train from equal weights. `start`'s are kept, with a new threshold, if no epoch clusters better."""
     column = taught[0].column
@@ -63,7 +70,7 @@ def _fit_level(
         return kept
     graph = build_graph(*(clustering.network for clustering in taught), paths=start.paths, seed=seed)
     with repeatable(seed):
-        gcn = PairwiseGCN(graph)
+        gcn = PairwiseGCN(graph, head=head)
 
     def weights() -> dict[str, float]:
         """Paths that these posts lack keep their share, for posts that have them."""
@@ -77,7 +84,7 @@ def _fit_level(
 
     history = train(gcn, sampler, schedule, evaluate, seed=seed)
     best = history.loc[history["development"].idxmax()]
-    message = "By %s, PP-GCN's weights of epoch %d reach AMI %.3f, and the starting weights %.3f"
+    message = "By %s, the GCN's weights of epoch %d reach AMI %.3f, and the starting weights %.3f"
     log.info(message, column, best["epoch"], best["development"], score)
     return (
         replace(start, weights=weights(), threshold=float(best["threshold"])) if best["development"] > score else kept

@@ -1,0 +1,50 @@
+"""The one test of significance: an estimate with its standard error, and the side of a bound on which it lies."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+CONFIDENCE = 0.95
+
+
+class Estimate(NamedTuple):
+    """A value with its standard error. The error is missing (NaN) where one observation gives none."""
+
+    value: float
+    error: float = np.nan
+    freedom: float = np.inf  # the degrees of freedom of the error
+
+    def margin(self, confidence: float = CONFIDENCE) -> float:
+        """Half the width of Student's two-sided confidence interval."""
+        return float(stdtrit(self.freedom, (1 + confidence) / 2) * self.error)
+
+    def side(self, bound: float = 0.0, *, confidence: float = CONFIDENCE) -> int:
+        """1 if the confidence interval lies above `bound`, -1 if below, and 0 if it holds the bound or is unknown.
+
+        >>> Estimate(3, 1).side(), Estimate(3, 1).side(2), Estimate(3, 1).side(6), Estimate(3).side()
+        (1, 0, -1, 0)
+        """
+        gap = self.value - bound
+        return int(np.sign(gap)) if abs(gap) > self.margin(confidence) else 0
+
+
+def mean_of(values: ArrayLike) -> Estimate:
+    """The mean of independent observations."""
+    observed = np.asarray(values, float)
+    count = len(observed)
+    if count < 2:
+        return Estimate(float(observed[0]) if count else np.nan)
+    return Estimate(float(observed.mean()), float(observed.std(ddof=1) / np.sqrt(count)), count - 1)
+
+
+def paired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
+    """The mean of first less second, for two methods that met the same cases in the same order.
+
+    What makes a case hard for both cancels, so a small but steady lead shows.
+
+    >>> paired_difference([0.31, 0.62, 0.91], [0.30, 0.60, 0.90]).side(confidence=0.9)
+    1
+    """
+    return mean_of(np.asarray(first, float) - np.asarray(second, float))
