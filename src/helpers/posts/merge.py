@@ -32,6 +32,10 @@ class Reading:
     notes: list[str]
     rows: np.ndarray  # (posts,) the row that each post came from
     positions: np.ndarray  # (rows given,) each row's post: for a repeat the one kept, for another skipped row -1
+    extra: pd.DataFrame  # one row for each post: file, row, then the input's other columns
+    selection: str = ""  # in words, what `since`, `until` and `match` chose
+    kept: tuple[str, ...] = ()  # the columns of `extra` that `keep` named, which alone may reach a report
+    platform: str | None = None  # "twitter", "reddit" and so on; None if unknown or mixed
 
 
 def merge(tables: Sequence[Rows], skipped: list[Skip], files: dict[str, str], notes: list[str]) -> Reading:
@@ -74,7 +78,10 @@ def merge(tables: Sequence[Rows], skipped: list[Skip], files: dict[str, str], no
         notes = [*notes, f"Skipped {len(skipped):,} of {len(posts) + len(skipped):,} rows: {counts}"]
     file, line, cause, content = list(zip(*sorted(skipped), strict=True)) or [()] * 4
     account = pa.table([as_text(file), pa.array(line, pa.int64()), as_text(cause), as_text(content)], Skip._fields)
-    return Reading(posts.to_pandas(), account.to_pandas(), files, notes, sources[order], positions)
+    table = np.searchsorted(starts, sources[order], side="right") - 1
+    names = pa.array([rows.file for rows in tables], TEXT).take(table)
+    extra = pd.DataFrame({"file": names.to_pandas(), "row": sources[order] - starts[table] + 1})
+    return Reading(posts.to_pandas(), account.to_pandas(), files, notes, sources[order], positions, extra)
 
 
 def _order(posts: pa.Table) -> np.ndarray:
