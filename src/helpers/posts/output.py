@@ -1,71 +1,152 @@
-"""Result files: safe to open in a spreadsheet, there whole or not at all, and never written over an input."""
+"""Writing results: all files or none, and never over an input, another command's result or a user's work."""
 
-import codecs
-import csv
-import io
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
-
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
 from helpers.core.errors import InputError
+from helpers.core.signals import termination_postponed
+from helpers.posts.content import Content, write_content
 from helpers.posts.files import list_folder
+from helpers.posts.manifest import MANIFEST, Written, manifest_text, read_manifest, sha256_of
+from helpers.posts.unlisted import unlisted_result
 
-Content: TypeAlias = pd.DataFrame | str | bytes
-
-# What a spreadsheet would run. Apostrophes before it get one more, so that the escape can be undone.
-_FORMULA = r"^'*\s*[=+\-@]|^[\t\r]"
-_NUMBER = r"^-\d+(\.\d+)?$"
-_CALL = r"^\s*[=+\-@].*[(|!]"  # ids stay as they are, short of calling a function or a program
+Inputs = Iterable[str | Path]
 
 
-def check_destination(out: Path, names: Iterable[str], inputs: Iterable[str | Path] = ()) -> None:
-    """Refuse, before any long work, a folder that cannot take files of these names. Inputs may be folders."""
-    out = Path(out)
+def check_destination(
+    out: Path, names: Iterable[str], inputs: Inputs = (), *, command: str | None = None, unguarded: Collection[str] = ()
+) -> None:
+    """Refuse, before any long work, what `write_results` would refuse for files of these names."""
+    targets = _targets(Path(out), names, inputs, unguarded)
+    if command is not None:
+        _check_replaceable(Path(out), targets, command)
+
+
+def write_results(
+    out: Path,
+    files: Mapping[str, Content],
+    *,
+    command: str | None = None,
+    inputs: Inputs = (),
+    unguarded: Collection[str] = (),
+    alone: bool = True,
+) -> None:
+    """Write files into a folder. After a failure the folder's files are as they were.
+
+    Parameters
+    ----------
+    out : Path
+        The folder, which is made if it is new.
+    files : mapping of file name to DataFrame, str or bytes
+    command : str
+        Who writes, like "detect". A file is replaced only if the same command wrote it and nobody has edited it.
+    inputs : paths of files or folders
+        These are never replaced.
+    unguarded : file names
+        Files that users may edit, and whose content the caller has taken over. They are replaced without a check,
+        and never removed.
+    alone : bool, default True
+        Whether the command's earlier files of other names are removed, unless they were edited.
+    """
+    out, inputs = Path(out), list(inputs)
+    targets = _targets(out, files, inputs, unguarded)
+    with _staging(out) as stage:
+        for name, content in files.items():
+            write_content(stage / name, content)
+        if command is None:
+            return _swap(out, stage, list(files), [])
+        digests = {name: None if name in unguarded else sha256_of(stage / name) for name in files}
+        _check_replaceable(out, [path for path in targets if _content_of(path) != digests[path.name]], command)
+        listed = read_manifest(out)
+        others = [out / name for name in listed if alone and name not in files]
+        stale = [
+            path.name
+            for path in others
+            if listed[path.name] == Written(command, sha256_of(path)) and not _is_input(path, inputs)
+        ]
+        kept = {name: written for name, written in listed.items() if name not in stale}
+        new = {name: Written(command, digest) for name, digest in digests.items()}
+        write_content(stage / MANIFEST, manifest_text(kept | new))
+        _swap(out, stage, [MANIFEST, *files], stale)
+
+
+def write_result(path: Path, content: Content, *, command: str, inputs: Inputs = ()) -> None:
+    """As `write_results`, for a result that is one file, like a model. A folder may hold many of these."""
+    write_results(Path(path).parent, {Path(path).name: content}, command=command, inputs=inputs, alone=False)
+
+
+def write_whole(path: Path, content: Content) -> None:
+    """Write a file of eventbook's own, like a cache's. It is at every moment the old one or all of the new one."""
+    path = Path(path)
+    with _staging(path.parent) as stage:
+        write_content(stage / path.name, content)
+        (stage / path.name).replace(path)
+
+
+def _targets(out: Path, names: Iterable[str], inputs: Inputs, unguarded: Collection[str]) -> list[Path]:
+    """The guarded files that would be replaced. Raises if the folder cannot take them, or one of them is an input."""
     nearest = next(folder for folder in (out, *out.absolute().parents) if os.path.lexists(folder))
     if not nearest.is_dir():
         raise InputError(f"{nearest}: is a file, so results cannot go into it; name a folder")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f"{nearest}: no permission to write there")
-    given = [Path(path).expanduser() for path in inputs]
-    files = [file for path in given for file in (list_folder(path) if path.is_dir() else [path]) if file.exists()]
-    for target in (out / name for name in names):
+    present, inputs = [out / name for name in names if os.path.lexists(out / name)], list(inputs)
+    for target in present:
         if target.is_dir():
             raise InputError(f"{target}: is a folder, so the result cannot be written there")
-        if target.exists() and any(target.samefile(file) for file in files):
+        if target.name not in unguarded and _is_input(target, inputs):
             raise InputError(f"{target}: is an input and would be overwritten; choose another --out")
+    return [target for target in present if target.name not in unguarded]
 
 
-def write_results(out: Path, files: Mapping[str, Content], *, inputs: Iterable[str | Path] = ()) -> None:
-    """Write frames as CSV and strings as UTF-8 into a folder. After a failure its files are as they were."""
-    out = Path(out)
-    check_destination(out, files, inputs)
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as stage:
-        moves: list[tuple[Path, Path]] = []
-        for number, (name, content) in enumerate(files.items()):
-            new, target = Path(stage, f"{number}.new"), out / name
-            _write(new, content)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # Old files leave before any new one arrives, so even a killed run leaves no mix of two runs.
-            if len(files) > 1 and os.path.lexists(target):
-                moves.insert(0, (target, new.with_suffix(".old")))
-            moves.append((new, target))
-        _move_all(moves)
+def _is_input(target: Path, inputs: Inputs) -> bool:
+    given = [Path(path).expanduser() for path in inputs]
+    files = (file for path in given for file in (list_folder(path) if path.is_dir() else [path]))
+    return target.exists() and any(file.exists() and target.samefile(file) for file in files)
 
 
-def write_whole(path: Path, content: Content, *, inputs: Iterable[str | Path] = ()) -> None:
-    """Write one file, which is at every moment either the old one or all of the new one."""
-    write_results(Path(path).parent, {Path(path).name: content}, inputs=inputs)
+def _content_of(path: Path) -> str:
+    """The SHA-256 of a plain file. A pipe, a device or a broken link has none."""
+    return sha256_of(path) if path.is_file() else ""
 
 
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
+def _check_replaceable(out: Path, targets: list[Path], command: str) -> None:
+    listed = read_manifest(out)
+    for target in targets:
+        written = listed.get(target.name) or (unlisted_result(target) if target.is_file() else None)
+        if written is None:
+            cause = "eventbook has no record of writing it"
+        elif written.command != command:
+            cause = f"it is a result of `{written.command}`"
+        elif written.sha256 != _content_of(target):
+            cause = "it has been edited since eventbook wrote it"
+        else:
+            continue
+        raise InputError(
+            f"{target}: `{command}` will not replace this file, as {cause}; choose another --out, or move the file away"
+        )
+
+
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    """A hidden folder inside `folder`, from which files can be moved into place at once."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with termination_postponed(), tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as stage:
+        yield Path(stage)
+
+
+def _swap(out: Path, stage: Path, names: list[str], stale: list[str]) -> None:
+    """Move the staged files into place, and the `stale` ones away.
+
+    Old files leave before any new one arrives, so even a killed run leaves no mix of two runs. The first name is the
+    last to leave and the first to arrive.
+    """
+    retired = Path(tempfile.mkdtemp(dir=stage))
+    moves = [(out / name, retired / name) for name in [*stale, *reversed(names)] if os.path.lexists(out / name)]
+    moves += [(stage / name, out / name) for name in names]
     done = []
     try:
         for source, target in moves:
@@ -75,45 +156,3 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
         for source, target in reversed(done):
             target.replace(source)
         raise
-
-
-def _write(path: Path, content: Content) -> None:
-    with path.open("wb") as file:
-        if not isinstance(content, pd.DataFrame):
-            file.write(content.encode() if isinstance(content, str) else content)
-            return
-        names, header = [str(name) for name in content.columns], io.StringIO()
-        csv.writer(header, lineterminator="\n").writerow(_escape(pa.array(names, pa.string()), _FORMULA).to_pylist())
-        file.write(codecs.BOM_UTF8 + header.getvalue().encode())  # without the mark, Excel garbles all but ASCII
-        table = pa.table([_cells(name, content.iloc[:, position]) for position, name in enumerate(names)], names)
-        table = table.combine_chunks()  # given an empty chunk, Arrow's writer copies stray memory into the file
-        pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False, batch_size=16384))
-
-
-def _cells(name: str, column: pd.Series) -> pa.Array:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.astype(object)
-    if column.dtype.kind == "M":
-        return _iso_times(pa.array(column))
-    if column.dtype.kind in "biuf":
-        return pa.array(column)
-    texts = pa.array(column.astype("str"), pa.large_string())
-    return _escape(texts, _CALL if name == "id" or name.endswith("_id") else _FORMULA)
-
-
-def _escape(texts: pa.Array, pattern: str) -> pa.Array:
-    risky = pc.match_substring_regex(texts, pattern)
-    if not pc.any(risky).as_py():
-        return texts
-    risky = pc.and_not(risky, pc.match_substring_regex(texts, _NUMBER))
-    return pc.if_else(risky, pc.binary_replace_slice(texts, 0, 0, "'"), texts)
-
-
-def _iso_times(times: pa.Array) -> pa.Array:
-    """2014-06-18T16:20:00Z. A column has one number of decimals, as pandas needs to parse it: the fewest that fit."""
-    times = times.cast(pa.timestamp(times.type.unit))
-    for unit in ("s", "ms", "us", "ns"):
-        coarse = times.cast(pa.timestamp(unit), safe=False)
-        if coarse.cast(times.type).equals(times):
-            break
-    return pc.binary_replace_slice(pc.binary_replace_slice(coarse.cast(pa.string()), 10, 11, "T"), 99, 99, "Z")
