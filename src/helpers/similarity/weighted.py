@@ -23,6 +23,9 @@ from helpers.text.vectors import unit_rows
 
 VECTORS = "V"  # the text-vector term, which takes a weight beside the meta-paths
 _PRIOR_POSTS = 10  # keeps a handful of posts from looking as if all they share were background
+# Two keywords picked at random are the same word once in some 300 times in a news feed, and once in 75 in a live
+# match, whose posts still tell many things. Posts that overlap more than that tell one.
+MANY_SUBJECTS_ODDS = 75
 
 
 class Profiles(NamedTuple):
@@ -56,6 +59,11 @@ class Background:
     frequency: Mapping[str, np.ndarray]  # path -> the number of posts that reach each of its middle nodes
     fresh: int  # the network's first instances, which are not yet in `vector_sum`
     vector_sum: np.ndarray | float = 0.0
+
+    @classmethod
+    def of(cls, network: Network) -> "Background":
+        """That of a batch, which is its own past."""
+        return cls(background_size(network.relations["IK"].sum(axis=0, dtype=float), len(network)), {}, len(network))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +106,23 @@ def half_path(network: Network, path: str) -> csr_array:
     return reduce(matmul, [network.step(step) for step in steps(path)[: len(path) // 2 + 1]])
 
 
+def background_size(frequency: np.ndarray, posts: float) -> float:
+    """The number of posts against which rarity and centring are judged, given how many hold each keyword.
+
+    Posts that overlap far more than those on many subjects do were selected for their subject. Judged against
+    themselves alone, that subject would count for nothing. So they are taken to stand among other posts, whose
+    number grows with the square of the excess. The commonest keyword proves nothing: most posts are collected by one.
+
+    >>> background_size(np.ones(4000), 500), round(background_size(np.full(8, 500), 500))
+    (500.0, 68338)
+    """
+    frequency = np.sort(frequency)[:-1]
+    mentions = max(float(frequency.sum()), 1.0)
+    overlap = frequency @ (frequency - 1.0) / mentions / max(posts, 1)  # the share of a post's keywords in another
+    allowed = mentions / (mentions + MANY_SUBJECTS_ODDS * posts)  # a longer post holds more of them by chance
+    return posts * float(max(overlap / allowed, 1.0)) ** 2
+
+
 def node_weights(frequency: np.ndarray, posts: float, rarity: float) -> np.ndarray:
     """Inverse document frequency to a power, times the share of posts without the node.
 
@@ -117,7 +142,7 @@ def weighted_kies(
     background: Background | None = None,
 ) -> WeightedKies:
     """The measure for a network of posts."""
-    words, usual = network.keyword_vectors, background or Background(len(network), {}, len(network))
+    words, usual = network.keyword_vectors, background or Background.of(network)
     lengths = np.maximum(np.linalg.norm(words, axis=1), 1e-6)
 
     def weigh(name: str) -> csr_array:

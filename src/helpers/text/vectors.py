@@ -1,18 +1,24 @@
 """Static word vectors from WordLlama, whose weights come inside its wheel: nothing is downloaded."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
 from helpers.core.arrays import compact, offsets
+from helpers.text.tokens import like
 
+_OTHER_SCRIPT = r"[^\p{Latin}\P{L}]"  # a letter that is not Latin
+_IDEOGRAPHS = r"^\p{Han}+$"
+_HASHED_VALUE = 0.8  # in each dimension, which makes a hashed vector about as long as the model's
 _MOST_KNOWN = 100_000
 _known: dict[str, list[int]] = {}
 
@@ -40,12 +46,36 @@ def _pieces(tokenizer: Tokenizer, words: Sequence[str]) -> list[list[int]]:
 
 
 def word_vectors(words: Sequence[str], *, dimensions: int = 256) -> np.ndarray:
-    """Words x dimensions, float32: the sum of each word's pieces. The leading dimensions work on their own."""
+    """Words x dimensions, float32: the sum of each word's pieces. It is longer the more specific the word.
+
+    The leading dimensions work on their own. The model is English: it spells other scripts letter by letter, which
+    would make all their words alike. So such a word gets a vector by its hash, which is like no other word's.
+    """
     tokenizer, table = _model()
-    pieces = _pieces(tokenizer, words)
+    labels = np.asarray(words, object)
+    foreign = like(pa.array(labels, pa.string()), _OTHER_SCRIPT)
+    pieces = _pieces(tokenizer, labels[~foreign].tolist())
     used, columns = compact(np.fromiter(chain.from_iterable(pieces), np.int32), len(table))
-    counts = (np.ones(len(columns), np.float32), columns, offsets(np.array([len(ids) for ids in pieces], int)))
-    return csr_array(counts, shape=(len(pieces), len(used))) @ table[used, :dimensions].astype(np.float32)
+    vectors = np.empty((len(labels), dimensions), np.float32)
+    vectors[~foreign] = _sums(pieces, columns, table[used, :dimensions].astype(np.float32))
+    vectors[foreign] = _hashed_vectors(labels[foreign], dimensions)
+    return vectors
+
+
+def _hashed_vectors(words: np.ndarray, dimensions: int) -> np.ndarray:
+    """Random signs, from 64 bits of a hash at a time. Each ideograph has a meaning, so it is hashed alone."""
+    ideographic = like(pa.array(words, pa.string()), _IDEOGRAPHS)
+    parts = [list(word) if split else [word] for word, split in zip(words, ideographic, strict=True)]
+    columns, distinct = pd.factorize(np.array([*chain.from_iterable(parts)], object))
+    hashes = [pd.util.hash_array(distinct, hash_key=f"{first:016}") for first in range(0, dimensions, 64)]
+    bits = np.unpackbits(np.column_stack(hashes).astype("<u8").view(np.uint8), axis=1, count=dimensions)
+    return _sums(parts, columns, (2 * bits - np.float32(1)) * np.float32(_HASHED_VALUE))
+
+
+def _sums(parts: Sequence[Sized], columns: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """For each word, the sum of its parts' rows of a table. `columns` lists those rows, word after word."""
+    counts = (np.ones(len(columns), np.float32), columns, offsets(np.array([len(part) for part in parts], int)))
+    return csr_array(counts, shape=(len(parts), len(table))) @ table
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
