@@ -42,7 +42,7 @@ def test_fit_then_detect_with_a_users_knowledge_base(method, posts, tmp_path, ca
     model, base, out = (str(tmp_path / name) for name in ("model.json", "base", "out"))
     SIMULATION.knowledge.write(base)
     assert main(["fit", posts, "--out", model, "--knowledge", base, *method]) == 0
-    assert (load_model(model).method, load_model(model).knowledge) == (method[1], "base")
+    assert (load_model(model).name, load_model(model).knowledge) == (method[1], "base")
     assert main(["detect", posts, "--out", out, "--model", model]) == 1
     assert "name it with --knowledge" in capsys.readouterr().err
     assert main(["detect", posts, "--out", out, "--model", model, "--knowledge", base]) == 0

@@ -200,6 +200,12 @@ def test_labels_that_teach_nothing_are_refused(events, cause):
         (lambda fields: fields.update(eventbook_model=99), "format 99"),
         (lambda fields: fields.pop("story"), "no field 'story'"),
         (lambda fields: fields["event"].update(threshold="high"), "threshold must be a number"),
+        (lambda fields: fields["event"].update(threshold=1e-320), "threshold must lie between"),
+        (lambda fields: fields["event"].update(decay_hours=10**400), "decay_hours must be a number"),
+        (lambda fields: fields["event"].update(decay_hours=1e-320), "decay_hours must come to"),
+        (lambda fields: fields["event"].update(rarity=50), "rarity is an exponent"),
+        (lambda fields: fields["event"].update(weights={"K": 1e-320}), "some weight"),
+        (lambda fields: fields["event"].update(weights={"K": 1e308, "V": 1e308}), "weight of K must be a number"),
         (lambda fields: fields["event"]["weights"].update(KUK=1), "not in the schema"),
     ],
 )

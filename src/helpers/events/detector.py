@@ -1,6 +1,6 @@
 """The event detector, in scikit-learn's manner."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from helpers.core.dask_workers import on_cluster
 from helpers.core.errors import InputError
-from helpers.core.estimator import Estimator
-from helpers.core.spans import Span, span_seconds
+from helpers.core.spans import span_seconds
 from helpers.events.catalogue import load_model, shipped_model
 from helpers.events.method import EventMethod, Horizons
 from helpers.events.model import Model
+from helpers.events.options import EventOptions
 from helpers.events.pipeline import Pipeline
 from helpers.events.result import Detection
 from helpers.events.scores import cluster_scores
@@ -33,8 +33,7 @@ def open_knowledge(knowledge: Knowledge) -> KnowledgeBase | None:
     return read_knowledge(knowledge) if isinstance(knowledge, str | Path) else knowledge
 
 
-@dataclass(eq=False, kw_only=True)
-class EventDetector(Estimator):
+class EventDetector(EventOptions):
     """Groups posts into events, and events into stories. It never reads the `event` and `story` columns.
 
     Parameters
@@ -72,17 +71,6 @@ class EventDetector(Estimator):
     [1, 2, 1, 1]
     """
 
-    method: str | EventMethod | None = None
-    model: Model | str | Path | None = None
-    knowledge: Knowledge = None
-    detail: float = 1.0
-    event_horizon: Span = "7d"
-    story_horizon: Span = "60d"
-    min_points: int = 1
-    entities: str = "rules"
-    seed: int = 0
-    scheduler: str | None = None
-
     def fit(self, posts: Sources | Reading, y: object = None) -> Self:
         """Detect in a DataFrame, files or a folder: whatever `read_posts` takes. `y` is ignored."""
         pipeline = self.pipeline()
@@ -118,6 +106,7 @@ class EventDetector(Estimator):
 
     def pipeline(self) -> Pipeline:
         """The pipeline that these parameters describe."""
+        self.check()
         return Pipeline(
             method=self.chosen_method().adjusted(detail=self.detail, min_points=self.min_points),
             horizons=self.horizons(),
@@ -128,8 +117,8 @@ class EventDetector(Estimator):
 
     def check(self) -> None:
         """Refuse bad parameters, before any posts or knowledge tables are read."""
+        super().check()
         self.chosen_method().adjusted(detail=self.detail, min_points=self.min_points)
-        self.horizons()
 
     def horizons(self) -> Horizons:
         return Horizons(span_seconds(self.event_horizon), span_seconds(self.story_horizon))

@@ -12,6 +12,7 @@ from helpers.events.default.fitting import OPTIONAL_PATHS
 from helpers.events.detector import Knowledge, open_knowledge
 from helpers.events.labelled import Labelled
 from helpers.events.model import Model
+from helpers.events.options import EventOptions
 from helpers.hin.schema import relations_of
 from helpers.posts import Reading, load_posts
 from helpers.posts.load import Sources
@@ -36,6 +37,7 @@ def fit_model(
     Posts without a label may be among them. A level without labels keeps the shipped settings. The paper's method
     trains PP-GCN for `epochs`; the default one searches outwards from the shipped settings.
     """
+    EventOptions(seed=seed).check()
     start = shipped_model(method, knowledge=knowledge is not None)
     reading = labelled if isinstance(labelled, Reading) else load_posts(labelled)
     posts = _limited(_checked(reading.posts, ", ".join(reading.files) or "the posts"))

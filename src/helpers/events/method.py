@@ -55,7 +55,7 @@ class EventStage(Stage, ABC):
 
     def with_min_points(self, min_points: int) -> Self:
         """The stage with DBSCAN's minPts."""
-        raise InputError("min_points must be at least 1, and only the paper's method takes more")
+        raise InputError("only the paper's method takes min_points above 1")
 
 
 class FoldStage(Stage, ABC):

@@ -1,7 +1,6 @@
 """A model: a method whose settings can be fitted to labels, and saved as JSON."""
 
 import json
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -17,7 +16,7 @@ from helpers.posts.output import write_whole
 from helpers.similarity.weighted import VECTORS
 
 FORMAT = 1
-LEAST_DETAIL, MOST_DETAIL = 0.05, 20
+LEAST_THRESHOLD, MOST_NUMBER = 0.001, 1e6  # beyond these the arithmetic means nothing
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,12 @@ class Level(EventStage, StoryStage):
     def __post_init__(self) -> None:
         numbers = {**asdict(self), **{f"the weight of {path}": weight for path, weight in self.weights.items()}}
         for name, value in numbers.items():
-            if name != "weights" and not (isinstance(value, int | float) and math.isfinite(value) and value >= 0):
-                raise InputError(f"{name} must be a number from 0, not {value!r}")
-        if not (0 < self.threshold <= 1 and sum(self.weights.values()) > 0):
-            raise InputError("the threshold must lie in (0, 1], and some weight must be above 0")
+            if name != "weights" and not (isinstance(value, int | float) and 0 <= value <= MOST_NUMBER):
+                raise InputError(f"{name} must be a number from 0 to {MOST_NUMBER:,.0f}, not {value!r:.20}")
+        if not LEAST_THRESHOLD <= self.threshold <= 1:
+            raise InputError(f"threshold must lie between {LEAST_THRESHOLD} and 1, not {self.threshold!r}")
+        if max(self.weights.values(), default=0) < 1 / MOST_NUMBER:
+            raise InputError("some weight must be above 0")
         relations_of(self.paths)
 
     @property
@@ -45,11 +46,7 @@ class Level(EventStage, StoryStage):
         return relations_of(self.paths)
 
     def with_detail(self, detail: float) -> Self:
-        if not LEAST_DETAIL <= detail <= MOST_DETAIL:
-            raise InputError(
-                f"detail is {detail}; it must lie between {LEAST_DETAIL} (coarse events) and {MOST_DETAIL} (fine ones)"
-            )
-        return replace(self, threshold=1 - (1 - self.threshold) ** detail)
+        return replace(self, threshold=max(1 - (1 - self.threshold) ** detail, LEAST_THRESHOLD))
 
     def reason(self, similarity: float, *, together: bool) -> str:
         return f"Their similarity is {similarity:.2f}, and the threshold for an event is {self.threshold:.2f}."
@@ -84,8 +81,14 @@ class Model(EventMethod, ABC):
         """The model with these settings, as a model file holds them."""
 
     @abstractmethod
-    def fit(self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None) -> "Model":
+    def fit(
+        self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None, head: str | None = None
+    ) -> "Model":
         """A model fitted to the samples, starting from this one. A level that no sample labels is kept."""
+
+    def with_paths(self, weights: dict[str, float]) -> Self:
+        """The model with these weights of meta-paths at both levels."""
+        return replace(self, event=replace(self.event, weights=weights), story=replace(self.story, weights=weights))
 
     def to_dict(self) -> dict[str, Any]:
         levels = {"event": self.event.settings(), "story": self.story.settings()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from helpers.core.spans import format_span
@@ -67,6 +68,10 @@ class Pipeline:
             seed=self.seed if self.seeded else 0,
         )
 
+    def events(self, instances: Instances) -> np.ndarray:
+        """Each post's event, from 0, for a caller that needs neither stories nor tables."""
+        return instances.spread(self.method.find_events(instances.network, self.horizons.event))
+
     def outputs(self, posts: pd.DataFrame) -> Outputs:
         """Run every stage on a posts table."""
         instances = self.instances(posts)
@@ -74,8 +79,8 @@ class Pipeline:
         threads = self.run("events", find_threads, self.method.event, network, self.horizons.event)
         events = self.run("", fold_threads, self.method.fold, network, threads, self.horizons.event)
         stories = self.run("stories", find_stories, self.method.story, network, events, self.horizons.story)
-        of_posts = (self.run("", Instances.spread, instances, labels) for labels in (events, stories))
-        return Outputs(instances, self.run("tables", tabulate, posts, instances, *of_posts))
+        threads, events, stories = (self.run("", Instances.spread, instances, of) for of in (threads, events, stories))
+        return Outputs(instances, self.run("tables", tabulate, posts, instances, events, stories, threads=threads))
 
     def result(
         self, outputs: Outputs, skipped: pd.DataFrame, files: dict[str, str], settings: Mapping[str, Any]

@@ -1,1 +1,1 @@
-"""The default's rule for stories: the corpora that it is fitted to and scored on, and the making of the shipped model."""
+"""The default's rule for stories: its corpora, its fitting, and its scores."""

@@ -16,6 +16,8 @@ from helpers.hin.network import Network
 from helpers.similarity.weighted import Background, WeightedKies, weighted_kies
 
 HOUR = 3600.0
+MOST_EXPONENT = 4  # with a higher one, a post is its single heaviest word
+LEAST_DECAY_HOURS = 1 / HOUR
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,13 @@ class AverageLinkage(Level):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.decay_hours:
-            raise InputError("decay_hours must be above 0")
+        for name in ("rarity", "specificity", "decay"):
+            if (value := getattr(self, name)) > MOST_EXPONENT:
+                raise InputError(f"{name} is an exponent from 0 to {MOST_EXPONENT}, not {value!r}")
+        if self.decay_hours < LEAST_DECAY_HOURS:
+            raise InputError(f"decay_hours must come to a second or more, not {self.decay_hours!r}")
+        if not (self.paths and all(len(path) % 2 for path in self.paths)):
+            raise InputError("method=default needs paths with a middle node, like K or KEK; method=paper also takes KK")
 
     def measure(self, network: Network, background: Background | None = None) -> WeightedKies:
         settings = {name: getattr(self, name) for name in ("rarity", "specificity", "decay", "decay_hours")}
@@ -82,7 +89,9 @@ class DefaultMethod(Model):
     def from_levels(cls, event: dict[str, Any], story: dict[str, Any]) -> Self:
         return cls(event=AverageLinkage(**event), story=AverageLinkage(**story))
 
-    def fit(self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None) -> Model:
+    def fit(
+        self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None, head: str | None = None
+    ) -> Model:
         from helpers.events.default.fitting import tune
 
         return tune(samples, self)

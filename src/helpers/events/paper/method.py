@@ -12,6 +12,7 @@ from helpers.events.model import Level, Model
 from helpers.events.paper.dbscan import h_dbscan, noise_alone
 from helpers.hin.network import Network
 from helpers.similarity.kies import Kies, kies
+from helpers.similarity.weighted import VECTORS
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class HDbscan(Level):
     """Algorithm 1, with 1 - `threshold` as its epsilon. A noise point becomes an event of its own."""
 
     min_points: int = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if VECTORS in self.weights:
+            raise InputError(f"the path {VECTORS}, of word vectors, belongs to method=default")
 
     def measure(self, network: Network) -> Kies:
         return kies(network, self.weights)
@@ -30,8 +36,6 @@ class HDbscan(Level):
         return h_dbscan(self.measure(network.pool(events)), self.threshold, horizon=horizon)
 
     def with_min_points(self, min_points: int) -> Self:
-        if min_points < 1:
-            raise InputError("min_points must be at least 1")
         return replace(self, min_points=min_points)
 
     def reason(self, similarity: float, *, together: bool) -> str:
@@ -64,7 +68,9 @@ class PaperMethod(Model):
             event=HDbscan(event["weights"], event["threshold"]), story=HDbscan(story["weights"], story["threshold"])
         )
 
-    def fit(self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None) -> Model:
+    def fit(
+        self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None, head: str | None = None
+    ) -> Model:
         from helpers.gcn.fit import fit_paper  # needs torch
 
-        return fit_paper(samples, start=self, seed=seed, epochs=epochs)
+        return fit_paper(samples, start=self, seed=seed, epochs=epochs, head=head)
