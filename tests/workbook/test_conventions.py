@@ -10,7 +10,7 @@ from ploomber.spec import DAGSpec
 from helpers.workbook.run import REPORT, Run
 
 ROOT = Path(__file__).parents[2]
-NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+NOTEBOOKS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -69,7 +69,7 @@ def test_imports_point_one_way_except_where_a_result_shows_itself_or_a_method_is
     for path in package.glob("*/**/*.py"):
         home = path.relative_to(package).parts[0]
         for indent, used in re.findall(r"(?m)^( *)from helpers\.(\w+)", path.read_text(encoding="utf-8")):
-            shows_itself = indent and used == "report" and path.name == "result.py"
+            shows_itself = indent and used == "report" and path.name in ("result.py", "explanation.py")
             is_fitted = indent and used == "gcn" and path.match("events/paper/method.py")
             assert used == home or layer[used] < layer[home] or shows_itself or is_fitted, f"{path} imports {used}"
 

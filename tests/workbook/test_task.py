@@ -27,9 +27,10 @@ def test_figures_and_tables_name_their_data(workbook, shown, profile, label):
     axes.set_title("Scores")
     task.figure("bars", figure, scores)
     task.table("scores", scores, caption="100% of them")
+    task.numbers("folds", scores)
 
     assert figure.get_suptitle() == f"Scores ({label})"
-    for name in ("bars", "scores"):
+    for name in ("bars", "scores", "folds"):
         expected = f"method,AMI,source\na_b,0.123456,{label}\n<i>,,{label}\n"
         assert workbook.read(f"10_a/figures/{name}.csv", profile) == expected
     latex, html = workbook.read("10_a/figures/scores.tex", profile), shown[-1].to_html()

@@ -73,6 +73,10 @@ class Task:
         path.with_name(f"{name}.tex").write_text(latex_table(flat, caption, digits), encoding="utf-8")
         display(html_table(flat, caption, digits).set_uuid(name))
 
+    def numbers(self, name: str, frame: pd.DataFrame, *, data: str | None = None) -> None:
+        """Save a table as figures/NAME.csv without showing it."""
+        self._write_csv(name, frame, self._label(data))
+
     def say(self, markdown: str) -> None:
         """Show a sentence computed from this run. The report's front page repeats it."""
         self._append(FINDINGS, f"{markdown}\n")
