@@ -21,7 +21,7 @@ def spelt(tokens):
     ("text", "expected"),
     [
         ("6.9 quake, well-known", ["6.9", "quake", ",", "well", "known"]),
-        ("@ana@elm.social wrote to a@b.org", ["@ana@elm.social", "wrote", "to", "a", "@", "b", ".", "org"]),
+        ("@ana@elm.social wrote to a@b.org", ["@ana@elm.social", "wrote", "to", "|"]),
         ("河水决堤了 回复@小林:", ["河水", "决堤", "了", "回复", "@小林", ":"]),
         ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
         ("𝐁𝐨𝐥𝐝 it’s", ["Bold", "it's"]),
@@ -44,7 +44,8 @@ def test_plain_words_are_split_as_the_pattern_splits_them(text):
 @given(st.text(max_size=30))
 def test_words_are_forms_in_lower_case_without_their_signs(text):
     tokens = tokenize([f"{text} #ΟΔΟΣ @Ana's İz"])
-    assert tokens.words.tolist() == [form.lower().lstrip("#@").removesuffix("'s") for form in tokens.forms.tolist()]
+    lower = [form.replace("İ", "i").lower() for form in tokens.forms.tolist()]
+    assert tokens.words.tolist() == [form.lstrip("#@").removesuffix("'s") for form in lower]
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)

@@ -7,20 +7,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import Stemmer
 
 from helpers.core.arrays import firsts
-from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
-from helpers.text.tokenizer import HAN
+from helpers.text.stems import korean_stems, stem_words
+from helpers.text.stopwords import PLATFORM_WORDS, stop_words
 from helpers.text.tokens import MENTION, Coded, Tokens, per_form
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+_JAPANESE_ENDING = r"^[\p{Hiragana}ー]+$"  # hiragana alone spells particles and the endings of verbs
+
 
 @per_form
 def keyword_codes(tokens: Tokens) -> Coded:
-    """The keyword that each form stands for. The stemmer is English and leaves other scripts alone.
+    """The keyword that each form stands for.
 
     >>> from helpers.text.tokenizer import tokenize
     >>> tokens = tokenize(["The #Floods, @ana"])
@@ -28,11 +29,11 @@ def keyword_codes(tokens: Tokens) -> Coded:
     >>> codes[tokens.ids].tolist(), stems.tolist()
     ([-1, 0, -1, -1], ['flood'])
     """
-    word, words = tokens.spellings.take(meant := _meaningful(tokens))
-    stem, stems = Coded.of(Stemmer.Stemmer("english", 0).stemWords(words.to_pylist()))
-    codes = np.full(len(meant), -1, np.int32)
-    codes[meant] = stem[word]
-    return Coded(codes, stems)
+    meant = _meaningful(tokens)
+    stems = np.full(len(meant), None, object)
+    for language, forms, words in tokens.by_language(meant):
+        stems[forms] = stem_words(words, language)
+    return Coded.of(stems)
 
 
 def has_keywords(tokens: Tokens) -> np.ndarray:
@@ -41,11 +42,21 @@ def has_keywords(tokens: Tokens) -> np.ndarray:
 
 
 @per_form
+def is_stop_word(tokens: Tokens) -> np.ndarray:
+    """For each form, whether it is a stop word of its language or of the user's."""
+    stopped = tokens.words_in(tokens.rules.stop_words) | tokens.words_in(PLATFORM_WORDS)
+    stopped |= tokens.forms_like(_JAPANESE_ENDING)
+    for language, forms, words in tokens.by_language(tokens.kinds < MENTION):
+        listed = stop_words(language)
+        plain = korean_stems(words) if language == "ko" else [word.casefold() for word in words]
+        stopped[forms] |= np.array([word in listed for word in plain])
+    return stopped
+
+
+@per_form
 def _meaningful(tokens: Tokens) -> np.ndarray:
-    stopped = tokens.words_in(STOP_WORDS) | (tokens.words_in(OTHER_STOP_WORDS) & ~tokens.forms_like("^#?[A-Z]+$"))
-    stopped = stopped | tokens.words_in(tokens.rules.stop_words)
-    letter = tokens.forms_like(r"^#?\PN(?:'[sS])?$") & ~tokens.forms_like(HAN)
-    return (tokens.kinds < MENTION) & ~stopped & ~letter
+    letter = tokens.forms_like(r"^#?\PN(?:'[sS])?$") & ~tokens.forms_like(r"[\p{Han}\p{Hangul}]")
+    return (tokens.kinds < MENTION) & ~is_stop_word(tokens) & ~letter
 
 
 def keyword_matrix(tokens: Tokens) -> tuple[csr_array, pd.DataFrame]:

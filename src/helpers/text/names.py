@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 from helpers.core.arrays import offsets, ranges
 from helpers.core.errors import InputError
 from helpers.core.parallel import map_blocks, row_blocks
-from helpers.text.stopwords import OTHER_STOP_WORDS, STOP_WORDS
-from helpers.text.tokenizer import HAN, tokenize
+from helpers.text.keywords import is_stop_word
+from helpers.text.languages import LANGUAGES
+from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import BREAK, HASHTAG, MENTION, WORD, Tokens
 
 LONGEST = 5  # words in a name
@@ -25,6 +26,7 @@ _SPACY_TYPES = {
     **dict.fromkeys(["WORK_OF_ART", "PRODUCT", "LAW"], "work"),
     **dict.fromkeys(["EVENT", "MISC"], "name"),
 }
+_CASELESS = r"^\p{Lo}"  # a word of a script without capitals
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _MONTHS = "january february march april june july august september october november december"
 _CALENDAR = frozenset({*_DAYS.split(), *_MONTHS.split(), *(month[:3] for month in _MONTHS.split()), "sept"})
@@ -117,11 +119,11 @@ def _form_types(tokens: Tokens) -> np.ndarray:
     """For each form, the kind of name that it is or is part of; empty for an ordinary word."""
     types = np.select([tokens.kinds == HASHTAG, tokens.kinds == MENTION], ["hashtag", "account"], "").astype(object)
     types[(tokens.kinds == WORD) & _usually_capitalised(tokens)] = "capital"
-    chinese = np.flatnonzero(tokens.forms_like(f"^{HAN}.")).tolist()
-    if chinese:
+    chinese = np.flatnonzero(tokens.forms_like(r"^\p{Han}.") & (tokens.form_languages == LANGUAGES.index("zh")))
+    if len(chinese):
         import rjieba
 
-        for index in chinese:
+        for index in chinese.tolist():
             types[index] = _JIEBA_TYPES.get(rjieba.tag(tokens.forms[index].as_py())[0][1], "")
     return types
 
@@ -129,7 +131,7 @@ def _form_types(tokens: Tokens) -> np.ndarray:
 def _usually_capitalised(tokens: Tokens) -> np.ndarray:
     """Per form. Capitals count in the middle of a sentence, and hardly at its start, in headlines or in shouting."""
     words, vocabulary = pd.factorize(tokens.word_hashes)
-    content = tokens.forms_like(r"^\pL.") & ~tokens.words_in(STOP_WORDS | OTHER_STOP_WORDS | _CALENDAR)
+    content = tokens.forms_like(r"^\pL.") & ~is_stop_word(tokens) & ~tokens.words_in(_CALENDAR)
     capital = tokens.forms_like(r"^\p{Lu}")[tokens.ids]
     counted = content[tokens.ids]
     in_post = np.bincount(tokens.posts, counted, len(tokens))
@@ -160,7 +162,7 @@ def _known_spans(
         listed = tokenize(known)
         sizes = np.diff(listed.indptr)
         keys = _span_hashes(_word_hashes(listed), listed.indptr[:-1], sizes)
-        written_as_name = named | tokens.forms_like(f"^{HAN}")[tokens.ids]
+        written_as_name = named | tokens.forms_like(_CASELESS)[tokens.ids]
         signs = np.r_[0, np.cumsum(written_as_name)]
         taken = np.zeros(len(hashes), bool)
         for n in range(LONGEST, 0, -1):

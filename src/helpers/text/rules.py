@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from helpers.core.errors import InputError
+from helpers.core.errors import InputError, check_choice
+from helpers.text.cleaning import lower_case, normalise
+from helpers.text.languages import LANGUAGES, UNKNOWN
 
 # Raised whenever the same text may get other tokens, keywords or copy keys. Whoever stores those records it.
 TEXT_VERSION = 2
@@ -15,10 +18,16 @@ TEXT_VERSION = 2
 
 @dataclass(frozen=True)
 class TextRules:
-    """`language` is the code of every post's language, or None to find each post's. `stop_words` add to its own."""
+    """`language` is the code of every post's language, or None to find each post's. `stop_words` add to its own.
+
+    `usual` holds the languages that win when a post's words leave doubt, the commonest first. If it is None,
+    `tokenize` finds them in its texts, and the tokens' rules hold them. Once it is set, a post's tokens depend on no
+    other post.
+    """
 
     language: str | None = None
     stop_words: frozenset[str] = frozenset()
+    usual: tuple[str, ...] | None = None
 
     @classmethod
     def of(cls, language: str | None = None, stop_words: str | PathLike | Iterable[str] | None = None) -> TextRules:
@@ -33,7 +42,11 @@ class TextRules:
         """
         if isinstance(stop_words, str | PathLike):
             stop_words = _read_words(Path(stop_words))
-        return cls(language, frozenset(word.lower() for word in stop_words or ()))
+        if language is not None:
+            language = re.split("[-_]", language.lower())[0]  # pt-BR is pt
+            check_choice("language", language, sorted(set(LANGUAGES) - {UNKNOWN}))
+        words = () if stop_words is None else stop_words
+        return cls(language, frozenset(lower_case(normalise(word)).lstrip("#") for word in words))
 
 
 DEFAULT_RULES = TextRules()

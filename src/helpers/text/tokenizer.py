@@ -1,7 +1,6 @@
 """Texts -> `Tokens`. Arrow splits them at white space, and only the distinct, unusual chunks go through Python."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from string import ascii_letters, digits
 
@@ -11,32 +10,30 @@ import pyarrow.compute as pc
 
 from helpers.core.arrays import offsets
 from helpers.core.parallel import map_blocks, row_blocks, thread_count
+from helpers.text.cleaning import LETTER, normalise, without_escapes, without_links
+from helpers.text.identify import with_languages
 from helpers.text.rules import DEFAULT_RULES, TextRules
+from helpers.text.segment import with_word_breaks
 from helpers.text.tokens import Tokens, like
 
-_HAN = "\u3400-\u4dbf\u4e00-\u9fff"
-# `\w` leaves out the combining marks, without which Arabic, Hebrew, Indic and Thai words fall apart.
-_LETTER = "[\\w\u0300-\u036f\u05b0-\u05bd\u064b-\u0670\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
-# Python skips ahead to a pattern's first letter only if that is not case-blind.
-_LINK = re.compile(r"[HhWwPp](?i:(?:(?<=h)ttps?:/|(?<=w)ww\.|(?<=p)ic\.twitter\.com/)[!-~]*)")
 _TOKEN = re.compile(
     rf"""\n
-    | (?:[A-Za-z]\.){{2,}}(?!\w)                 # U.S.
+    | (?:[A-Za-z]\.){{2,12}}(?!\w)               # U.S.
     | \d+(?:[.,:-]\d+)+                          # 6.9, 2-1
-    | \#?{_LETTER}+(?:'{_LETTER}+)*
+    | \#?{LETTER}+(?:'{LETTER}+)*
     | (?<![A-Za-z0-9])@\w+(?:[.@-][a-z0-9]+)*    # also name@server.org and name.bsky.social
     | (?<!\w)- | \.\.\. | [^\s-]                 # a hyphen within a word is no break
     """,
     re.VERBOSE,
 )
-_CHINESE = rf"@[\w-]{{0,30}}[{_HAN}][\w-]*|[{_HAN}]+"  # slow to compile, so that waits until it is needed
-HAN = f"[{_HAN}]"
+# French, Italian and Catalan join a short word to the next: l'incendie, jusqu'à, dell'Aquila.
+_ELISION = re.compile(r"(?i)(?<![\w#@'])([cdjlmnst]|un|[a-z]{0,5}qu|[a-z]{1,3}ll)'(?=[aeiouyhà-æè-ïò-öù-üœ])")
 _SIGNS = '!?,.:;)"'  # after a word they never join it
 _BLOCK = 50_000  # chunks
 
 
 def tokenize(texts: Iterable[str], rules: TextRules = DEFAULT_RULES) -> Tokens:
-    """Split posts into words, hashtags, mentions and breaks. Chinese is segmented with jieba.
+    """Split posts into words, hashtags, mentions and breaks. Each post's language is found, unless `rules` gives it.
 
     >>> tokens = tokenize(["RT @ana: 2-1 to the U.S.! #Final http://t.co/x"])
     >>> tokens.forms.take(tokens.ids).tolist()
@@ -50,16 +47,19 @@ def tokenize_distinct(texts: Iterable[str], rules: TextRules = DEFAULT_RULES) ->
     """For each post the number of its text, in order of first appearance, and the tokens of those texts."""
     distinct = pa.chunked_array(pa.array(texts, pa.large_string())).dictionary_encode().combine_chunks()
     shares = row_blocks(max(len(distinct.dictionary), 1), max(len(distinct.dictionary) // thread_count() + 1, 10_000))
-    counts, parts = zip(*map_blocks(_chunks, distinct.dictionary, shares, "Splitting", cluster=False), strict=True)
+    spaced = with_word_breaks(distinct.dictionary, rules.language)
+    counts, parts = zip(*map_blocks(_chunks, spaced, shares, "Splitting", cluster=False), strict=True)
     chunks = pa.concat_arrays(parts)
     by_chunk, forms = _read_chunks(chunks.dictionary)
     by_text = _joined(by_chunk.take(chunks.indices), offsets(np.concatenate(counts)))
-    return np.asarray(distinct.indices), Tokens(np.asarray(by_text.offsets), np.asarray(by_text.values), forms, rules)
+    unknown = np.zeros(len(forms), np.uint8), np.zeros(len(by_text), np.uint8)
+    tokens = Tokens(np.asarray(by_text.offsets), np.asarray(by_text.values), forms, *unknown, rules)
+    return np.asarray(distinct.indices), with_languages(tokens)
 
 
 def _read_chunks(chunks: pa.Array) -> tuple[pa.LargeListArray, pa.Array]:
     """The ids of each chunk's tokens, and the forms. Most chunks are a plain word and some signs, of few kinds."""
-    plain = like(chunks, rf"^[#@]?\w+[{_SIGNS}]*$") & ~like(chunks, r"[Ww]{3}\.")
+    plain = like(chunks, rf"^[#@]?\w+[{_SIGNS}]*$") & ~like(chunks, r"(?i)^www\.")
     words = pc.ascii_rtrim(chunks.filter(plain), _SIGNS).cast(pa.string())
     rests = pc.if_else(plain, pc.ascii_ltrim(chunks, f"#@_{ascii_letters}{digits}"), chunks).dictionary_encode()
     blocks = ["\n".join(rests.dictionary[rows].to_pylist()) for rows in row_blocks(len(rests.dictionary), _BLOCK)]
@@ -86,13 +86,5 @@ def _chunks(texts: pa.Array, rows: slice) -> tuple[np.ndarray, pa.DictionaryArra
 
 def _pieces(_: None, chunks: str) -> pa.Array:
     """The tokens of chunks that stand one to a line, with a line break after each chunk's."""
-    text = _LINK.sub("|", unicodedata.normalize("NFKC", chunks).replace("’", "'"))
-    if like(pa.array([text]), HAN)[0]:
-        text = re.sub(_CHINESE, _segment, text)
+    text = _ELISION.sub(r"\1 ", without_links(normalise(without_escapes(chunks))))
     return pa.array(_TOKEN.findall(f"{text}\n"), pa.string())
-
-
-def _segment(match: re.Match[str]) -> str:
-    import rjieba  # loads its dictionary
-
-    return f" {match[0] if match[0][0] == '@' else ' '.join(rjieba.cut(match[0]))} "

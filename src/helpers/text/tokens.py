@@ -5,8 +5,8 @@ Whatever follows from a form (its kind, its lower case, its stem) is computed on
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -16,7 +16,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from helpers.core.arrays import adjacency, compact, gather_rows, owners
-from helpers.text.rules import DEFAULT_RULES, TextRules
+from helpers.text.cleaning import lower_case
+from helpers.text.languages import LANGUAGES
+from helpers.text.rules import TextRules
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -76,12 +78,17 @@ def per_form(function: Callable[..., T]) -> Callable[..., T]:
 
 @dataclass(frozen=True)
 class Tokens:
-    """Post `i` is `ids[indptr[i]:indptr[i + 1]]`, each an index into `forms`."""
+    """Post `i` is `ids[indptr[i]:indptr[i + 1]]`, each an index into `forms`.
+
+    A form is a spelling in one language, so `forms` may hold a spelling more than once.
+    """
 
     indptr: np.ndarray
     ids: np.ndarray
     forms: pa.Array
-    rules: TextRules = DEFAULT_RULES
+    form_languages: np.ndarray  # places in `LANGUAGES`
+    post_languages: np.ndarray
+    rules: TextRules
     facts: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
     origin: tuple[Tokens, np.ndarray] | None = field(default=None, repr=False, compare=False)  # see `trimmed`
 
@@ -96,7 +103,7 @@ class Tokens:
     @property
     def languages(self) -> np.ndarray:
         """The code of each post's language."""
-        return np.full(len(self), self.rules.language or "und", object)
+        return np.array(LANGUAGES, object)[self.post_languages]
 
     @property
     @per_form
@@ -111,7 +118,7 @@ class Tokens:
     def words(self) -> pa.Array:
         """Each form in lower case, without `#`, `@` or a possessive ending."""
         foreign = pc.invert(pc.string_is_ascii(self.forms))  # only Python knows such rules as Greek's final sigma
-        lower = pa.array([form.lower() for form in self.forms.filter(foreign).to_pylist()], pa.string())
+        lower = pa.array([lower_case(form) for form in self.forms.filter(foreign).to_pylist()], pa.string())
         words = pc.ascii_ltrim(pc.replace_with_mask(pc.ascii_lower(self.forms), foreign, lower), "#@")
         possessive = pc.ends_with(words, "'s")
         return pc.replace_with_mask(words, possessive, pc.utf8_slice_codeunits(words.filter(possessive), 0, -2))
@@ -140,15 +147,22 @@ class Tokens:
         """For each form, whether its word is listed."""
         return np.asarray(pc.is_in(self.words, pa.array(listed, pa.string())))
 
+    def by_language(self, chosen: np.ndarray) -> Iterator[tuple[str, np.ndarray, list[str]]]:
+        """For each language of the forms that a mask chooses: its code, those forms, and their words."""
+        for place in np.unique(self.form_languages[chosen]):
+            forms = np.flatnonzero(chosen & (self.form_languages == place))
+            yield LANGUAGES[place], forms, self.words.take(forms).to_pylist()
+
     def take(self, rows: np.ndarray) -> Tokens:
         """The chosen posts, over the same forms."""
         indptr, positions = gather_rows(self.indptr, rows)
-        return Tokens(indptr, self.ids[positions], self.forms, self.rules, self.facts, self.origin)
+        return replace(self, indptr=indptr, ids=self.ids[positions], post_languages=self.post_languages[rows])
 
     def trimmed(self) -> Tokens:
         """The same posts over only the forms that they use. Facts about those still come from the old vocabulary."""
         used, ids = compact(self.ids, len(self.forms))
-        return Tokens(self.indptr, ids, self.forms.take(used), self.rules, origin=(self, used))
+        forms, languages = self.forms.take(used), self.form_languages[used]
+        return replace(self, ids=ids, forms=forms, form_languages=languages, facts={}, origin=(self, used))
 
     def matrix(self, columns: np.ndarray, width: int) -> csr_array:
         """Binary matrix with a row for each post, given a column for each form (-1 leaves it out).

@@ -1,0 +1,121 @@
+"""Each post's language: its script, and among the languages of one script, naive Bayes on their common words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from helpers.core.parallel import row_blocks
+from helpers.text.languages import LANGUAGES, SCRIPTS, Script, script_of
+from helpers.text.stopwords import PLATFORM_WORDS
+from helpers.text.tokens import MENTION, WORD, Tokens, like
+from helpers.text.wordlists import common_words
+
+# Scores are in the unit of a word's rarity (see `wordlists`): a lead of 100 is odds of ten to one.
+RAREST = 450  # rarer words say nothing about the language
+CLEAR_LEAD = 200  # over the second-best language; only such posts show which languages are usual
+USUAL_SHARE, USUAL_POSTS = 0.05, 3  # a usual language has at least this share of those posts, and this many
+MAIN_PRIOR = 400  # for the script's most usual language
+USUAL_PRIOR = 200  # for its other usual ones, and for its first one in any case
+_BLOCK = 20_000  # posts
+_NO_SCRIPT = len(SCRIPTS)
+
+
+def with_languages(tokens: Tokens) -> Tokens:
+    """The same tokens with each post's language, over forms that are each a spelling in one language.
+
+    A word in another script than the rest of its post gets a language of its own script.
+    """
+    rules, scripts = tokens.rules, _form_scripts(tokens)
+    token_scripts = scripts[tokens.ids]
+    present = [number for number in np.unique(scripts).tolist() if number != _NO_SCRIPT]
+    given = script_of(rules.language) if rules.language else None
+    open_scripts = [n for n in present if len(SCRIPTS[n].found) > 1 and SCRIPTS[n] != given]
+    scored = {n: _scores(tokens, scripts == n, SCRIPTS[n].found) for n in open_scripts}
+    if rules.usual is None:
+        usual = [language for n, (_, scores) in scored.items() for language in _usual(scores, SCRIPTS[n].found)]
+        rules = replace(rules, usual=tuple(usual))
+
+    of_token, of_post = np.zeros(len(tokens.ids), np.uint8), np.zeros(len(tokens), np.uint8)
+    most = np.zeros(len(tokens))
+    counted = (tokens.kinds == WORD) & ~tokens.words_in(PLATFORM_WORDS)
+    weights = np.where(counted, 1, 0.01)  # hashtags decide only in a post without words
+    for number in present:
+        script = SCRIPTS[number]
+        prior = _prior(script, rules.usual or ())
+        places = np.array([LANGUAGES.index(language) for language in script.found], np.uint8)
+        chosen = np.full(len(tokens), LANGUAGES.index(rules.language) if script == given else places[prior.argmax()])
+        if number in scored:
+            posts, scores = scored[number]
+            chosen[posts] = places[(scores + prior).argmax(axis=1)]
+        at = np.flatnonzero(token_scripts == number)
+        of_token[at] = chosen[tokens.posts[at]]
+        amount = np.bincount(tokens.posts[at], weights[tokens.ids[at]], len(tokens))
+        of_post[amount > most] = chosen[amount > most]
+        most = np.maximum(most, amount)
+    if rules.language:
+        of_post[:] = LANGUAGES.index(rules.language)
+    return _split_forms(replace(tokens, rules=rules, post_languages=of_post), of_token)
+
+
+def _form_scripts(tokens: Tokens) -> np.ndarray:
+    """Each word's and hashtag's place in `SCRIPTS`. One that mixes Latin with another script has the other."""
+    worded = tokens.kinds < MENTION
+    scripts = np.where(worded & tokens.forms_like("[A-Za-z]"), 0, _NO_SCRIPT).astype(np.uint8)
+    left = np.flatnonzero(worded & ~np.asarray(pc.string_is_ascii(tokens.forms)))
+    scripts[left[like(tokens.forms.take(left), SCRIPTS[0].letters)]] = 0
+    left = left[like(tokens.forms.take(left), r"[^\p{Latin}\PL]")]
+    for number, script in list(enumerate(SCRIPTS))[1:]:
+        if len(left):
+            found = like(tokens.forms.take(left), script.letters)
+            scripts[left[found]], left = number, left[~found]
+    return scripts
+
+
+def _scores(tokens: Tokens, in_script: np.ndarray, languages: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """The posts that hold a common word of these languages, and those posts x languages: their log likelihoods."""
+    forms = np.flatnonzero(in_script & (tokens.kinds == WORD) & ~tokens.words_in(PLATFORM_WORDS))
+    known, table = common_words(languages, RAREST)
+    rows = known.get_indexer(np.array([word.casefold() for word in tokens.words.take(forms).to_pylist()], object))
+    forms, evidence = forms[rows >= 0], table[rows[rows >= 0]]
+    evidence[tokens.forms_like(r"^\p{Lu}")[forms]] //= 2  # it may be a name, and those travel
+    row_of_form = np.full(len(tokens.forms), -1)
+    row_of_form[forms] = np.arange(len(forms))
+
+    posts, scores = [np.zeros(0, int)], [np.zeros((0, len(languages)), np.int32)]
+    for block in row_blocks(len(tokens), _BLOCK):
+        span = slice(tokens.indptr[block.start], tokens.indptr[block.stop])
+        rows = row_of_form[tokens.ids[span]]
+        owners = tokens.posts[span][rows >= 0]
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        posts.append(owners[starts])
+        scores.append(np.add.reduceat(evidence.take(rows[rows >= 0], axis=0), starts, dtype=np.int32))
+    return np.concatenate(posts), np.concatenate(scores)
+
+
+def _usual(scores: np.ndarray, languages: Sequence[str]) -> list[str]:
+    """The languages of a fair share of the posts that leave no doubt, the commonest first."""
+    clear = np.count_nonzero(scores > scores.max(axis=1, keepdims=True) - CLEAR_LEAD, axis=1) == 1
+    counts = np.bincount(scores.argmax(axis=1)[clear], minlength=len(languages))
+    least = max(USUAL_SHARE * counts.sum(), USUAL_POSTS)
+    return [languages[n] for n in np.argsort(-counts, kind="stable") if counts[n] >= least]
+
+
+def _prior(script: Script, usual: Sequence[str]) -> np.ndarray:
+    places = [script.found.index(language) for language in usual if language in script.found]
+    prior = np.zeros(len(script.found), np.int32)
+    prior[[0, *places]] = USUAL_PRIOR
+    prior[places[0] if places else 0] = MAIN_PRIOR
+    return prior
+
+
+def _split_forms(tokens: Tokens, of_token: np.ndarray) -> Tokens:
+    """One form for each pair of a spelling and a language that occurs."""
+    ids, pairs = pd.factorize(tokens.ids * np.int64(len(LANGUAGES)) + of_token)
+    forms, languages = tokens.forms.take(pairs // len(LANGUAGES)), (pairs % len(LANGUAGES)).astype(np.uint8)
+    turkish = languages == LANGUAGES.index("tr")  # it parts a name from its endings by an apostrophe: Ankara'da
+    if turkish.any():
+        forms = pc.replace_with_mask(forms, turkish, pc.replace_substring_regex(forms.filter(turkish), "'.*", ""))
+    return Tokens(tokens.indptr, ids.astype(np.int32), forms, languages, tokens.post_languages, tokens.rules)

@@ -1,0 +1,48 @@
+"""How common words are in everyday text, from the lists that come inside wordfreq's wheel."""
+
+import gzip
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain, islice
+from pathlib import Path
+
+import msgpack
+import numpy as np
+import pandas as pd
+
+# A word's rarity is -100 log10 of its share of everyday text: 127 for "the", and 300 for one word in a thousand.
+UNLISTED = 600  # the lists end at one word in a million
+_LIST_NAMES = {"hr": "sh", "no": "nb", "tl": "fil"}
+
+
+def read_list(language: str, rarest: int = UNLISTED) -> tuple[list[str], np.ndarray]:
+    """A language's words with a rarity under `rarest`, and their rarities. A language may have none."""
+    # The files are read directly: importing wordfreq takes longer than reading them, and it reads no list in part.
+    spec = find_spec("wordfreq")
+    assert spec is not None and spec.origin is not None
+    path = Path(spec.origin).parent / "data" / f"small_{_LIST_NAMES.get(language, language)}.msgpack.gz"
+    if not path.exists():
+        return [], np.zeros(0, int)
+    with gzip.open(path) as file:
+        reader = msgpack.Unpacker(file, read_size=8192)
+        reader.read_array_header()
+        by_rarity = list(islice(reader, 1, rarest + 1))  # the first item names the format
+    return list(chain.from_iterable(by_rarity)), np.repeat(np.arange(len(by_rarity)), list(map(len, by_rarity)))
+
+
+@cache
+def word_list(language: str) -> dict[str, int]:
+    """The rarity of each word of a language, spelt as by `str.casefold`."""
+    words, rarity = read_list(language)
+    return dict(zip(words, rarity.tolist(), strict=True))
+
+
+@cache
+def common_words(languages: tuple[str, ...], rarest: int) -> tuple[pd.Index, np.ndarray]:
+    """The words that are under `rarest` in any of the languages, and words x languages: by how much, or 0."""
+    lists = [read_list(language, rarest) for language in languages]
+    rows, words = pd.factorize(np.array([word for words, _ in lists for word in words], object))
+    columns = np.repeat(np.arange(len(lists)), [len(words) for words, _ in lists])
+    table = np.zeros((len(words), len(lists)), np.int16)
+    table[rows, columns] = rarest - np.concatenate([rarity for _, rarity in lists])
+    return pd.Index(words, object), table
