@@ -1,6 +1,9 @@
 """The languages that have word lists, a stemmer or word breaks, by script. Codes are those of ISO 639-1."""
 
+import re
 from typing import NamedTuple
+
+from helpers.core.errors import check_choice
 
 
 class Script(NamedTuple):
@@ -42,3 +45,14 @@ LANGUAGES = (UNKNOWN, *(language for script in SCRIPTS for language in script.fo
 
 def script_of(language: str) -> Script:
     return next(script for script in SCRIPTS if language in script.found + script.given)
+
+
+def language_code(given: str) -> str:
+    """The checked code of a language that a user named.
+
+    >>> language_code("pt-BR")
+    'pt'
+    """
+    code = re.split("[-_]", str(given).lower())[0]
+    check_choice("language", code, sorted(set(LANGUAGES) - {UNKNOWN}))
+    return code

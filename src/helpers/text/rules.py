@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from helpers.core.errors import InputError, check_choice
+from helpers.core.errors import InputError
 from helpers.text.cleaning import lower_case, normalise
-from helpers.text.languages import LANGUAGES, UNKNOWN
+from helpers.text.languages import language_code
 
 # Raised whenever the same text may get other tokens, keywords or copy keys. Whoever stores those records it.
 TEXT_VERSION = 2
@@ -42,9 +41,7 @@ class TextRules:
         """
         if isinstance(stop_words, str | PathLike):
             stop_words = _read_words(Path(stop_words))
-        if language is not None:
-            language = re.split("[-_]", language.lower())[0]  # pt-BR is pt
-            check_choice("language", language, sorted(set(LANGUAGES) - {UNKNOWN}))
+        language = None if language is None else language_code(language)
         words = () if stop_words is None else stop_words
         return cls(language, frozenset(lower_case(normalise(word)).lstrip("#") for word in words))
 
