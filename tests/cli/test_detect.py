@@ -30,7 +30,7 @@ def test_detect_writes_every_file_with_the_python_result_and_the_same_bytes_twic
         assert main(["detect", posts, "--out", str(tmp_path / out)]) == 0
     assert all((tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes() for name in FILES)
     written = pd.read_csv(tmp_path / "a" / "posts.csv", dtype={"id": str})
-    assert written.columns.tolist() == ["id", "time", "text", "event", "story"]
+    assert written.columns[:8].tolist() == ["id", "time", "text", "event", "story", "user", "file", "row"]
     assert written["id"].tolist() == SIMULATION.posts["id"].tolist()
     assert written["event"].tolist() == EventDetector().fit_predict(SIMULATION.posts).tolist()
     columns = pd.read_csv(tmp_path / "a" / "events.csv").columns[:7].tolist()

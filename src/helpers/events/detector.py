@@ -77,7 +77,7 @@ class EventDetector(EventOptions):
         reading = posts if isinstance(posts, Reading) else load_posts(posts)
         with on_cluster(self.scheduler):
             outputs = pipeline.outputs(reading.posts)
-        self.result_ = pipeline.result(outputs, reading.skipped, reading.files, {"detail": self.detail})
+        self.result_ = pipeline.detection(outputs, reading, {"detail": self.detail})
         self.labels_, self.story_labels_ = (
             np.r_[self.result_.posts[column], -1][reading.positions] for column in ("event", "story")
         )

@@ -1,7 +1,7 @@
 """The one place where the stages are wired: posts -> instances -> threads -> events -> stories -> tables."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from helpers.events.method import EventMethod, Horizons, find_stories, find_thre
 from helpers.events.result import Detection
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.topics import Topics
+from helpers.posts import Reading
 
 
 def run_now(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -82,15 +83,23 @@ class Pipeline:
         threads, events, stories = (self.run("", Instances.spread, instances, of) for of in (threads, events, stories))
         return Outputs(instances, self.run("tables", tabulate, posts, instances, events, stories, threads=threads))
 
+    def detection(self, outputs: Outputs, reading: Reading, settings: Mapping[str, Any]) -> Detection:
+        """The result, which lists the caller's `settings` after the pipeline's own."""
+        return Detection.of(replace(self, run=run_now), reading, *outputs, {**self.settings, **settings})
+
     def result(
         self, outputs: Outputs, skipped: pd.DataFrame, files: dict[str, str], settings: Mapping[str, Any]
     ) -> Detection:
-        """The result, which lists the caller's `settings` after the pipeline's own."""
-        own = {
+        """As `detection`, without a reading."""
+        return Detection(*outputs.tables, skipped, self.method, outputs.instances, {**self.settings, **settings}, files)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """As the report lists them."""
+        return {
             "knowledge base": self.knowledge.name if self.knowledge else "none",
             "entity extractor": self.entities,
             "event horizon": format_span(self.horizons.event),
             "story horizon": format_span(self.horizons.story),
             **({"seed": self.seed} if self.seeded else {}),
         }
-        return Detection(*outputs.tables, skipped, self.method, outputs.instances, {**own, **settings}, files)

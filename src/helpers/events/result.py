@@ -1,7 +1,8 @@
-"""The result of a detection: its tables, and the questions that it can answer."""
+"""The result of a detection: its tables, and the way to all that can be asked of them or done to them."""
 
+import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,54 +12,145 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from helpers.core.errors import InputError
-from helpers.events.describe.summary import keyword_profiles
+from helpers.events.continuity.numbers import CHANGES_FILE, changes
+from helpers.events.continuity.previous import NUMBERS_FILE, Previous, numbers_text, read_previous
+from helpers.events.describe.groups import keyword_profiles
+from helpers.events.describe.tables import Tables
+from helpers.events.edits import actions
+from helpers.events.edits.history import History
+from helpers.events.edits.record import APPLIED, EDITS_FILE, Edit, Edits, read_edits
+from helpers.events.examples import typical_rows
 from helpers.events.explanation import Explanation, explain
+from helpers.events.folder import FILES, write_folder
+from helpers.events.frames import TextFrame, check_unchanged, with_added_columns, with_input_columns
+from helpers.events.grouping import labels_of
 from helpers.events.instances import Instances
 from helpers.events.method import EventMethod
-from helpers.posts.output import write_results
+from helpers.posts import Reading
+from helpers.posts.content import Content
 from helpers.similarity.kies import Kies
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FILES = ("posts.csv", "events.csv", "stories.csv", "links.csv", "skipped.csv", "report.html")
+    from helpers.events.pipeline import Pipeline
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Detection:
-    """Posts in events, and events in stories. `events` and `stories` are ranked, best first."""
+    """Posts in events, and events in stories. In a notebook it shows its report.
 
-    posts: pd.DataFrame  # id, time, text, event, story, and user where known
+    A result never changes: each correction returns a new one, in which the other events keep their numbers.
+
+    Attributes
+    ----------
+    posts : DataFrame
+        `id, time, text, event, story, user, file, row, thread, language` and the input's other columns, by time.
+    events, stories : DataFrame
+        Ranked, best first. See docs/results.md.
+    links, skipped : DataFrame
+        Which event follows which, and the rows of the input that are no posts.
+    settings : dict
+        What shaped the result beside its `model`, as the report lists it.
+    files : dict
+        The SHA-256 of each input file, by its path.
+    """
+
+    posts: pd.DataFrame
     events: pd.DataFrame
     stories: pd.DataFrame
     links: pd.DataFrame
     skipped: pd.DataFrame
     model: EventMethod
     instances: Instances
-    settings: dict[str, Any] = field(default_factory=dict)  # whatever else shaped the result, as the report lists it
-    files: dict[str, str] = field(default_factory=dict)  # input path -> SHA-256
+    settings: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
+    kept: tuple[str, ...] = ()  # the input's columns that may reach the report
+    selection: str = ""  # in words, which of the input's posts were chosen
+    platform: str | None = None
+    pipeline: "Pipeline | None" = None
+    corrections: History | None = None  # None for a result as the detector gave it
+    _as_made: Tables = field(init=False)
+
+    def __post_init__(self) -> None:
+        for name in Tables._fields:
+            object.__setattr__(self, name, TextFrame(getattr(self, name)))
+        object.__setattr__(self, "_as_made", Tables(*(table.copy(deep=False) for table in self._tables)))
+
+    @classmethod
+    def of(
+        cls, pipeline: "Pipeline", reading: Reading, instances: Instances, tables: Tables, settings: Mapping[str, Any]
+    ) -> "Detection":
+        """The result that a pipeline's tables and the reading of their posts make together."""
+        posts = with_input_columns(tables.posts, reading.extra)
+        origin = reading.files, reading.kept, reading.selection, reading.platform
+        return cls(posts, *tables[1:], reading.skipped, pipeline.method, instances, dict(settings), *origin, pipeline)
 
     def __repr__(self) -> str:
         return f"Detection({len(self.posts):,} posts, {len(self.events):,} events, {len(self.stories):,} stories)"
+
+    # Showing and saving
 
     def _repr_html_(self) -> str:
         from helpers.report.page import inline_page
 
         return inline_page(self.report())
 
-    def report(self) -> str:
-        """The page that `write` saves as report.html."""
+    def report(self, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> str:
+        """The page that `write` saves as report.html.
+
+        Parameters
+        ----------
+        display_timezone : str, default "UTC"
+            The zone in which the page first shows times, such as "Europe/Paris".
+        pseudonyms : bool, default False
+            Replace authors, mentions and post ids in the page. The tables keep them.
+        """
         from helpers.report.explorer.detection import detection_page
+        from helpers.report.explorer.options import PageOptions
 
-        return detection_page(self)
+        check_unchanged(self._tables, self._as_made)
+        return detection_page(self, PageOptions(display_timezone=display_timezone, pseudonyms=pseudonyms))
 
-    def write(self, out: str | Path, more: Mapping[str, pd.DataFrame] | None = None) -> None:
-        """Write FILES, and any `more` tables by file name, into a folder: all of them or none."""
-        posts = self.posts[["id", "time", "text", "event", "story"]]
-        contents = [posts, self.events, self.stories, self.links, self.skipped, self.report()]
-        write_results(Path(out), {**dict(zip(FILES, contents, strict=True)), **(more or {})}, inputs=self.files)
+    def contents(self, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> dict[str, Content]:
+        """What `write` saves, by file name."""
+        report = self.report(display_timezone=display_timezone, pseudonyms=pseudonyms)
+        contents: dict[str, Content] = dict(zip(FILES, [*self._tables, self.skipped, report], strict=True))
+        if self.corrections:
+            contents[NUMBERS_FILE] = numbers_text(self.corrections.grouping)
+        if self.edits:
+            contents[EDITS_FILE] = self.edits.text()
+        if self.changes is not None:
+            contents[CHANGES_FILE] = self.changes
+        return contents
+
+    def write(
+        self,
+        out: str | Path,
+        more: Mapping[str, Content] | None = None,
+        *,
+        display_timezone: str = "UTC",
+        pseudonyms: bool = False,
+    ) -> None:
+        """Write the tables, the report and any edits into a folder: all of them or none.
+
+        Parameters
+        ----------
+        out : path
+            The folder. It is refused if it holds edits that this result lacks, or files that someone has changed.
+        more : mapping of file name to DataFrame, optional
+            Further files.
+        display_timezone, pseudonyms
+            As for `report`.
+        """
+        contents = self.contents(display_timezone=display_timezone, pseudonyms=pseudonyms)
+        undone = self.corrections.undone if self.corrections else ()
+        write_folder(Path(out), {**contents, **(more or {})}, self.files, [*self.edits.made, *undone])
 
     def plot_timeline(self, *, top: int = 20) -> "Figure":
+        """The traffic, and the `top` events in time."""
         from helpers.report.plots.detection import plot_timeline
 
         return plot_timeline(self, top=top)
@@ -69,47 +161,135 @@ class Detection:
 
         return plot_story(self, self.stories["story"].iloc[0] if story is None else story, top=top)
 
+    # Looking inside
+
     def posts_of(self, event: int) -> pd.DataFrame:
         """Every post of an event, in order of time."""
-        rows = np.flatnonzero(self.posts["event"].to_numpy() == event)
-        if not len(rows):
-            raise InputError(f"there is no event {event!r}")
-        return self.posts.iloc[rows]
+        return self.posts.iloc[actions.rows_of_event(labels_of(self.posts["event"]), event)]
 
     def examples(self, event: int, count: int = 3) -> pd.DataFrame:
-        """Posts that are typical of an event and unlike each other, the most typical first."""
+        """Up to `count` posts that are typical of an event and unlike each other, the most typical first."""
         posts = self.posts_of(event)
-        distinct = np.unique(self.instances.of_post[posts.index], return_index=True)
-        if distinct[0][0] < 0:
+        instances, first = np.unique(self.instances.of_post[posts.index], return_index=True)
+        worded = instances >= 0
+        if not worded.any():
             return posts.iloc[:1]
-        words = self._words[distinct[0]]
-        typical, repeated, chosen = words @ words.mean(axis=0), np.zeros(words.shape[0]), list[int]()
-        while len(chosen) < count and repeated.min() < 0.8:
-            chosen.append(int(np.where(repeated < 0.8, typical * (1 - repeated), -1).argmax()))
-            repeated = np.maximum(repeated, words @ words[[chosen[-1]]].toarray()[0])
-        return posts.iloc[distinct[1][chosen]]
-
-    def rows_of(self, post_ids: Iterable[object]) -> np.ndarray:
-        """The rows of `posts` that have these ids."""
-        ids = [str(post_id) for post_id in post_ids]
-        rows = self._ids.get_indexer(pd.Index(ids, dtype="str"))
-        if (rows < 0).any():
-            raise InputError(f"no post has the id {ids[rows.argmin()]!r}")
-        return rows
+        return posts.iloc[first[worded][typical_rows(self._words[instances[worded]], count)]]
 
     def why(self, left: str, right: str) -> Explanation:
         """Whether the posts with these ids share an event or a story, and what their similarity is made of."""
         return explain(self, left, right)
+
+    def rows_of(self, post_ids: Iterable[object]) -> np.ndarray:
+        """The rows of `posts` that have these ids."""
+        ids = [str(post_id) for post_id in post_ids]
+        rows = self._history.replay.ids.get_indexer(pd.Index(ids, dtype="str"))
+        if (rows < 0).any():
+            raise InputError(f"no post has the id {ids[rows.argmin()]!r}")
+        return rows
 
     @cached_property
     def measure(self) -> Kies | None:
         """The similarity of two distinct posts, if the method has one."""
         return self.model.event.measure(self.instances.network)
 
+    # Correcting
+
+    def merge(self, a: int, b: int) -> "Detection":
+        """The result with event `b` joined to event `a`, which keeps its number and its story."""
+        return self._edited(actions.merge(self._history, a, b))
+
+    def split(self, event: int, threads: Iterable[int] | None = None) -> "Detection":
+        """The result with an event cut in two. The part that leaves gets a new number, in the same story.
+
+        Parameters
+        ----------
+        event : int
+        threads : iterable of int, optional
+            The threads that leave. By default the posts are divided by their words, and the smaller part leaves.
+        """
+        if threads is None:
+            return self._edited(actions.split(self._history, event))
+        return self._edited(actions.split_threads(self._history, event, labels_of(self.posts["thread"]), threads))
+
+    def move(self, post_ids: Iterable[str] | str, event: int | None) -> "Detection":
+        """The result with some posts in another event. Their copies stay where they are.
+
+        Parameters
+        ----------
+        post_ids : id, or iterable of ids
+        event : int or None
+            Where they go. None makes a new event of them.
+        """
+        ids = post_ids if isinstance(post_ids, Iterable) and not isinstance(post_ids, str) else [post_ids]
+        return self._edited(actions.move(self._history, self.rows_of(ids), event))
+
+    def rename(self, event: int, title: str) -> "Detection":
+        """The result with your own title for an event."""
+        return self._edited(actions.rename(self._history, event, title))
+
+    def drop(self, event: int) -> "Detection":
+        """The result without an event. Its posts stay in `posts`, with no event, story or thread."""
+        return self._edited(actions.drop(self._history, event))
+
+    def undo(self) -> "Detection":
+        """The result without its last edit."""
+        return self._after(self._history.undo())
+
+    def apply_edits(self, edits: str | Path | Iterable[Edit]) -> "Detection":
+        """The result after the edits in a file that `write` or the report saved. `edits` then gives each outcome."""
+        if isinstance(edits, str | Path):
+            previous = self._history.previous
+            edits = read_edits(Path(edits), [self.posts["id"], *([previous.ids] if previous else [])])
+        return self._after(self._history.including(tuple(edits)))
+
+    def continue_from(self, previous: "str | Path | Detection | Previous") -> "Detection":
+        """The result with the edits, numbers and titles of an earlier one, or of the folder that it was written to."""
+        if isinstance(previous, Detection):
+            previous = previous._history.as_previous(previous.events)
+        elif not isinstance(previous, Previous):
+            previous = read_previous(Path(previous))
+        history = self._history.following(previous)
+        if (history.previous_rows < 0).all():
+            log.warning("The previous result has none of these posts' ids, so every event is new.")
+        return self._after(history)
+
+    @property
+    def edits(self) -> Edits:
+        """The corrections so far, and whether each applies."""
+        return self.corrections.edits if self.corrections else Edits()
+
+    @cached_property
+    def changes(self) -> pd.DataFrame | None:
+        """After `continue_from`, which events are new, grown, merged or gone."""
+        history = self.corrections
+        if history is None or history.previous is None:
+            return None
+        return changes(self.events, history.grouping, history.previous, history.previous_rows)
+
+    def _edited(self, edit: Edit) -> "Detection":
+        return self._after(self._history.then([edit]))
+
+    def _after(self, history: History) -> "Detection":
+        check_unchanged(self._tables, self._as_made)
+        for number, (edit, outcome) in enumerate(history.edits, 1):
+            if number > len(self.edits) and outcome.status != APPLIED:
+                log.warning("Edit %d (%s) was %s: %s.", number, edit, outcome.status, outcome.note)
+        tables = history.grouping.tables(self.posts, self.instances)
+        events = with_added_columns(tables.events, self.events, "event")
+        stories = with_added_columns(tables.stories, self.stories, "story")
+        return replace(
+            self, posts=tables.posts, events=events, stories=stories, links=tables.links, corrections=history
+        )
+
+    @property
+    def _tables(self) -> Tables:
+        return Tables(self.posts, self.events, self.stories, self.links)
+
+    @cached_property
+    def _history(self) -> History:
+        return self.corrections or History.start(self._as_made.posts, self.instances)
+
     @cached_property
     def _words(self) -> csr_array:
         return keyword_profiles(self.instances.network)
-
-    @cached_property
-    def _ids(self) -> pd.Index:
-        return pd.Index(self.posts["id"])

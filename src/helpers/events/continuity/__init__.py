@@ -1,0 +1,1 @@
+"""What one detection takes over from an earlier one: numbers, titles and edits."""

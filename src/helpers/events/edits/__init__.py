@@ -1,0 +1,1 @@
+"""Corrections of a result: their file, their effect on the labels, and their history."""

@@ -1,0 +1,55 @@
+"""A result reduced to a label on each post. Edits and renumbering change these labels, and the tables follow."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.arrays import renumber
+from helpers.events.describe.tables import Tables, tabulate
+from helpers.events.instances import Instances
+
+DROPPED = -1  # the event and the story of a post whose event was dropped
+LABELS = ("event", "story", "thread")
+
+
+def labels_of(column: pd.Series) -> np.ndarray:
+    """A column of event or story numbers as integers, with DROPPED for the blanks."""
+    return column.fillna(DROPPED).to_numpy(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Each post's event, story and thread. No number up to `highest_event` or `highest_story` is given out again."""
+
+    event: np.ndarray
+    story: np.ndarray
+    thread: np.ndarray  # distinct between events, so that threads stay apart in a merge
+    highest_event: int
+    highest_story: int
+    titles: Mapping[int, str] = field(default_factory=dict)  # by event, in place of the title that would be chosen
+
+    @classmethod
+    def of(cls, posts: pd.DataFrame) -> "Grouping":
+        event, story, thread = (labels_of(posts[name]) for name in LABELS)
+        return cls(event, story, renumber(event * (thread.max() + 1) + thread), int(event.max()), int(story.max()))
+
+    def tables(self, posts: pd.DataFrame, instances: Instances) -> Tables:
+        """The tables of these labels. `posts` keeps its other columns, and dropped posts get blank labels."""
+        tables = tabulate(posts, instances, self.event, self.story, threads=self.thread, keep_ids=True)
+        dropped, labels = self.event == DROPPED, tables.posts[list(LABELS)]
+        if dropped.any():
+            labels = labels.astype("Int64").mask(pd.Series(dropped), axis=0)
+        events, stories = (table[table["story"] != DROPPED].reset_index(drop=True) for table in tables[1:3])
+        return Tables(posts.assign(**labels), *self._retitled(events, stories), tables.links)
+
+    def _retitled(self, events: pd.DataFrame, stories: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """A story bears the title of one of its events, and so changes with it."""
+        if not self.titles:
+            return events, stories
+        titles = events["event"].map(self.titles).astype("str").fillna(events["title"])
+        naming = events["title"] == events["story"].map(stories.set_index("story")["title"])
+        of_story = titles[naming].groupby(events["story"][naming]).first()
+        story_titles = stories["story"].map(of_story).astype("str").fillna(stories["title"])
+        return events.assign(title=titles), stories.assign(title=story_titles)
