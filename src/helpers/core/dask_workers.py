@@ -43,7 +43,7 @@ def _check_workers(client: Any, address: str) -> None:
         client.wait_for_workers(1, timeout=TIMEOUT)
     except TimeoutError:
         raise InputError(f"{address}: the scheduler has no worker; start one with `dask worker {address}`") from None
-    # A lambda travels whole, so it runs even where eventbook is missing.
+    # A lambda is sent with its code, so it runs even on a worker that lacks eventbook.
     for worker, version in client.run(lambda: __import__("helpers").__version__, on_error="return").items():
         if version != __version__:
             raise InputError(f"the dask worker {worker} needs eventbook {__version__} installed")
@@ -52,7 +52,7 @@ def _check_workers(client: Any, address: str) -> None:
 def _on_workers(client: Any, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterator[Any]:
     from cloudpickle import dumps
 
-    # As a task's result, the shared data reaches each worker once. Scattered data would die with its worker.
+    # The shared data is a task's result, so it is sent once to each worker and can be rebuilt if a worker is lost.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         job = client.submit(pickle.loads, dumps(partial(function, shared)), pure=False)

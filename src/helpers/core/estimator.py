@@ -1,4 +1,4 @@
-"""scikit-learn's parameter protocol for dataclasses, without the second that importing scikit-learn takes."""
+"""scikit-learn's parameter protocol for dataclasses, which does not import scikit-learn, as that is slow."""
 
 from dataclasses import dataclass, fields
 from typing import Any, Self

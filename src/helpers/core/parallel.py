@@ -46,7 +46,8 @@ def map_blocks(
 ) -> Iterator[Result]:
     """`function(shared, block)` for each block: on the cluster if there is one, and else on threads.
 
-    Turn `threads` off for a function that holds the GIL, and `cluster` for one that is cheaper than its data's way.
+    Turn `threads` off for a function that holds the GIL. Turn `cluster` off for one that takes less time to run than
+    its data would take to reach a worker.
     """
     if len(blocks) <= 1:
         return iter([function(shared, block) for block in blocks])

@@ -6,14 +6,16 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+PATIENCE = 3  # seconds before a bar appears
+
 
 def progress(items: Iterable[T], what: str, *, total: int | None = None) -> Iterator[T]:
-    """Yield `items`, with a bar on standard error after the first three seconds."""
+    """Yield `items`, with a bar once they take long: a widget in a notebook, and else on standard error."""
     total = len(items) if total is None and isinstance(items, Sized) else total
-    remaining, due = iter(items), monotonic() + 3
+    remaining, due = iter(items), monotonic() + PATIENCE
     for done, item in enumerate(remaining, 1):
         yield item
         if monotonic() > due:
-            from tqdm import tqdm
+            from tqdm.auto import tqdm
 
             yield from tqdm(remaining, desc=what, total=total, initial=done, mininterval=1, leave=False)
