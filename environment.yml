@@ -10,7 +10,7 @@ dependencies:
   - networkx<3.6
   - numba
   - numpy
-  - pandas
+  - pandas>=3,<4
   - papermill
   - pyarrow  # pip's would load the system's C++ library, which can be too old for conda's packages
   - pytorch-cpu=2.13
@@ -21,4 +21,4 @@ dependencies:
   - pip:
       - ploomber==0.23.3
       - notebook==6.5.4  # left to itself, pip picks one that downgrades ipykernel
-      - -e .[test]  # the helpers, and the rest of what pyproject.toml lists
+      - -e .[test]  # the helpers with the workbook extra, and the rest of what pyproject.toml lists

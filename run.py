@@ -22,7 +22,6 @@ import subprocess
 import sys
 from contextlib import closing
 from difflib import get_close_matches
-from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -32,6 +31,7 @@ STAMP, EXTRA, UNFINISHED, LOCK = (VENV / f"eventbook.{name}" for name in ("stamp
 COMMANDS = ("quick", "paper", "test", "lab", "experiment", "compare")
 SUPPORTED = ((3, 11), (3, 12), (3, 13))
 TORCH = "torch==2.13.0"
+WORKBOOK = ("eventbook", "jupyterlab", "ploomber", "torch-geometric")  # the mark of an install with the workbook extra
 PIP = [str(VENV_PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-q", "-c", "constraints.txt"]
 
 
@@ -41,15 +41,21 @@ def in_checkout() -> bool:
 
 
 def choose_python(*, paper: bool) -> Path:
-    """The Python that has the helpers. Nothing is ever installed outside .venv."""
+    """The Python that has the helpers with their workbook extra. Nothing is ever installed outside .venv."""
     if in_checkout():
         return Path(sys.executable) if in_conda_environment() else set_up(paper=paper)
-    if Path(sys.prefix) != VENV and any(metadata.distributions(name="eventbook")):
+    if Path(sys.prefix) != VENV and has_workbook(Path(sys.executable)):
         return Path(sys.executable)
     named = ROOT / ".python"
-    if named.is_file() and (python := Path(named.read_text(encoding="utf-8").strip())).is_file():
+    if named.is_file() and has_workbook(python := Path(named.read_text(encoding="utf-8").strip())):
         return python
     return set_up(paper=paper)
+
+
+def has_workbook(python: Path) -> bool:
+    """Whether this Python has eventbook, and more of it than the plain install."""
+    probe = f"from importlib.metadata import version; list(map(version, {WORKBOOK}))"
+    return python.is_file() and subprocess.run([python, "-c", probe], capture_output=True).returncode == 0
 
 
 def in_conda_environment() -> bool:

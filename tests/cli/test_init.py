@@ -15,6 +15,7 @@ def test_a_copy_has_every_notebook_and_needs_no_source(tmp_path):
     assert Run("quick", copy).entries == Run("quick", ROOT).entries
     assert "-r requirements.txt" in (copy / "environment.yml").read_text()
     assert (copy / "requirements.txt").read_text().startswith("file://")
+    assert "\neventbook[workbook]" in (copy / "requirements.txt").read_text()
 
 
 def test_no_file_is_overwritten_and_a_missing_one_comes_back(tmp_path, capsys):

@@ -64,13 +64,22 @@ def test_only_the_paper_profile_installs_its_extra_and_a_failure_there_spares_th
 def test_a_copy_uses_the_installed_helpers_and_sets_up_only_without_them(script, monkeypatch):
     shutil.rmtree(script.ROOT / "src")
     assert script.choose_python(paper=True) == Path(sys.executable)
-    monkeypatch.setattr(script.metadata, "distributions", lambda name: [])
+    installed = sys.executable
+    monkeypatch.setattr(sys, "executable", "without/eventbook")
     (script.ROOT / "requirements.txt").touch()
-    (script.ROOT / ".python").write_text(f"{sys.executable}\n")
-    assert script.choose_python(paper=True) == Path(sys.executable) and not script.calls
+    (script.ROOT / ".python").write_text(f"{installed}\n")
+    assert script.choose_python(paper=True) == Path(installed) and not script.calls
     (script.ROOT / ".python").write_text("on/another/machine")
     assert script.choose_python(paper=False) == script.VENV_PYTHON
     assert script.calls == ["venv", "torch==2.13.0", "requirements.txt"]
+
+
+def test_a_copy_sets_up_when_the_installed_helpers_lack_the_workbook_extra(script, monkeypatch):
+    shutil.rmtree(script.ROOT / "src")
+    monkeypatch.setattr(script, "WORKBOOK", ("eventbook", "not-installed"))
+    (script.ROOT / "requirements.txt").touch()
+    (script.ROOT / ".python").write_text(f"{sys.executable}\n")
+    assert script.choose_python(paper=False) == script.VENV_PYTHON and script.calls[-1] == "requirements.txt"
 
 
 def test_an_unfinished_set_up_starts_anew(script):

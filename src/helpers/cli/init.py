@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 from helpers import __version__
@@ -21,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("this installation of eventbook lacks the workbook's files; install it again with pip")
     # The copy has no source of its own, so it names the Python that has the helpers, and where they came from.
     files[".python"] = f"{sys.executable}\n".encode()
-    files["requirements.txt"] = f"{_requirement()}\n".encode()
+    files["requirements.txt"] = f"{_requirement()}\neventbook[workbook]  # the same, with its extra\n".encode()
     files["environment.yml"] = files["environment.yml"].replace(b"-e .[test]", b"-r requirements.txt")
 
     for parent in sorted({parent for name in files for parent in (folder / name).parents}):
@@ -40,6 +41,9 @@ def run(arguments: argparse.Namespace) -> None:
                 print(f"Kept your {path}, which differs from eventbook's.")
     print(f"Wrote {written} of the workbook's {len(files)} files in {folder}.")
     print("In that folder, `python run.py` builds it and `python run.py lab` opens it.")
+    if not find_spec("ploomber"):
+        print("They need the workbook extra, which this Python lacks, so they will first install it into .venv there.")
+        print('To use this Python instead: pip install "eventbook[workbook]"')
 
 
 def workbook_files() -> dict[str, Path]:

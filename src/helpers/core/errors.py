@@ -11,6 +11,10 @@ class MissingCorpus(InputError):
     """A public corpus is in no mirror, is not cached, and could not be downloaded intact."""
 
 
+class MissingExtra(InputError, ImportError):
+    """A library that belongs to one of eventbook's extras is not installed."""
+
+
 def check_choice(what: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"there is no {what} {value!r}: choose from {', '.join(choices)}")

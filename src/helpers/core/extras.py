@@ -1,14 +1,14 @@
-"""Libraries that only one option needs."""
+"""Libraries that the plain install leaves out."""
 
 from importlib import import_module
 from typing import Any
 
-from helpers.core.errors import InputError
+from helpers.core.errors import MissingExtra
 
 
 def extra(module: str, name: str) -> Any:
-    """The module, which comes with the extra of this name."""
+    """Import a module that comes with eventbook's extra of this name, or say how to install that extra."""
     try:
         return import_module(module)
     except ImportError as error:
-        raise InputError(f"this needs the {name} extra: in eventbook's folder, pip install -e '.[{name}]'") from error
+        raise MissingExtra(f'this needs the {name} extra ({error}): pip install "eventbook[{name}]"') from error

@@ -34,8 +34,8 @@ def file_digest(path: Path) -> str:
 
 @cache
 def versions() -> dict[str, str]:
-    """Python's version and those of eventbook's installed dependencies."""
-    required = [line for line in metadata.requires("eventbook") or [] if ";" not in line]
+    """Python's version and those of eventbook's direct dependencies, with the workbook extra."""
+    required = [line for line in metadata.requires("eventbook") or [] if "extra ==" not in line or '"workbook"' in line]
     names = sorted(re.split(r"[^\w.-]", line)[0] for line in required)
     found = {name: package.version for name in names for package in metadata.distributions(name=name)}
     return {"python": sys.version.split()[0], **found}
