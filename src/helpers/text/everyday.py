@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.text.keywords import keyword_codes
+from helpers.text.keywords import keyword_codes, with_tag_words
 from helpers.text.tokens import Tokens, per_form
 from helpers.text.wordlists import word_list
 
@@ -18,6 +18,7 @@ def everyday_frequency(tokens: Tokens) -> np.ndarray:
     >>> everyday_frequency(tokenize(["The fire of Velmora"])).round(4).tolist()
     [0.0002, 0.0]
     """
+    tokens = with_tag_words(tokens)
     (columns, names), (words, _) = keyword_codes(tokens), tokens.spellings
     uses = np.bincount(tokens.ids, minlength=len(columns))
     used = np.flatnonzero((columns >= 0) & (uses > 0))

@@ -17,8 +17,8 @@ from helpers.text.wordlists import common_words
 RAREST = 450  # rarer words say nothing about the language
 CLEAR_LEAD = 200  # over the second-best language; only such posts show which languages are usual
 USUAL_SHARE, USUAL_POSTS = 0.05, 3  # a usual language has at least this share of those posts, and this many
-MAIN_PRIOR = 400  # for the script's most usual language
-USUAL_PRIOR = 200  # for its other usual ones, and for its first one in any case
+MAIN_PRIOR = 250  # for the script's most usual language
+USUAL_PRIOR = 125  # for its other usual ones, and for its first one in any case
 _BLOCK = 20_000  # posts
 _NO_SCRIPT = len(SCRIPTS)
 
