@@ -119,7 +119,8 @@ def test_a_post_stays_text_in_the_report():
     attack = "Okafor scores <script>alert(1)</script><img src=x>"
     trends = TrendDetector().fit_predict(stream(attack))
     page = html.fromstring(trends.report(["<b>note</b>"]))
-    assert page.xpath("//blockquote")[0].text.startswith(attack) and not page.xpath("//script | //img | //b | //link")
+    assert attack in page.text_content() and "<b>note</b>" in page.text_content()
+    assert not page.xpath("//img | //b | //script[contains(., 'alert(1)')]")
     (cell,) = html.fragments_fromstring(trends._repr_html_())
     assert cell.tag == "iframe" and cell.get("srcdoc") == trends.report()
 

@@ -2,8 +2,10 @@
 
 import argparse
 import logging
+from dataclasses import asdict
 from pathlib import Path
 
+from helpers.cli.page import add_page_options, page_options
 from helpers.cli.reading import add_reading_options, read
 from helpers.core.errors import InputError
 from helpers.core.estimator import METHODS
@@ -23,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     paper.add_argument("--preset", choices=PRESETS, help="the paper's slot, window and omega for that benchmark")
     paper.add_argument("--score", choices=SCORES, help="what the heartbeat measures (default: centrality)")
     paper.add_argument("--omega", type=float, metavar="X", help="deviations above the mean to be Strong (default: 1)")
+    add_page_options(parser)
     add_reading_options(parser)
 
 
@@ -37,11 +40,12 @@ def run(arguments: argparse.Namespace) -> None:
     params = {name: given[name] for name in ("method", "slot", "window", "top", "score", "omega") if name in given}
     detector = TrendDetector.preset(arguments.preset, **params) if arguments.preset else TrendDetector(**params)
     detector.check()
+    page = page_options(arguments)
     check_destination(arguments.out, [*FILES, "skipped.csv"], arguments.posts)
 
     reading = read(arguments.posts, arguments)
     trends = detector.detect(reading)
-    files = trends.files(reading.notes) | {"skipped.csv": reading.skipped}
+    files = trends.files(reading.notes, **asdict(page)) | {"skipped.csv": reading.skipped}
     write_results(arguments.out, files, inputs=arguments.posts)
     flagged, windows = len(trends.moments), trends.heartbeat["window_start"].nunique()
     log.info(f"Flagged {flagged:,} of {windows:,} windows of {trends.window}. Report: {arguments.out / 'report.html'}")

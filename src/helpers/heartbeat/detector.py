@@ -24,7 +24,7 @@ from helpers.heartbeat.paper.wdhg import classify, graph_series
 from helpers.heartbeat.pulse import NO_RANKING, Ranking, merge_rankings
 from helpers.heartbeat.result import Trends
 from helpers.heartbeat.surprise import Settings, Tracker
-from helpers.posts import Reading, read_posts
+from helpers.posts import Reading, load_posts
 from helpers.posts.load import Sources
 
 log = logging.getLogger(__name__)
@@ -77,8 +77,11 @@ class TrendDetector(Estimator):
     def fit(self, posts: Sources | Reading, y: None = None) -> Self:
         """Detect in a DataFrame, files or a folder: whatever `read_posts` takes."""
         self.check()
-        table = posts.posts if isinstance(posts, Reading) else posts if _is_posts_table(posts) else read_posts(posts)
-        self.result_ = self.conclude(table, self.scan(table))
+        if _is_posts_table(posts):
+            self.result_ = self.conclude(posts, self.scan(posts))
+        else:
+            reading = posts if isinstance(posts, Reading) else load_posts(posts)
+            self.result_ = self.conclude(reading.posts, self.scan(reading.posts)).with_reading(reading)
         return self
 
     def detect(self, posts: Sources | Reading, y: None = None) -> Trends:
@@ -115,9 +118,10 @@ class TrendDetector(Estimator):
         }
         heartbeat = pd.DataFrame({**starts, "posts": np.diff(clock.bounds), **columns})
         moments = find_moments(posts, scan.bags, scan.rows, clock, heartbeat, merged)
-        return Trends(
-            keywords, heartbeat, moments, self.method, format_span(clock.slot), format_span(clock.window), notes
-        )
+        spans = format_span(clock.slot), format_span(clock.window)
+        settings = {"top": self.top, **({"score": self.score, "omega": self.omega} if paper else {})}
+        shown = posts[[name for name in ("id", "time", "text", "user") if name in posts]].reset_index(drop=True)
+        return Trends(keywords, heartbeat, moments, self.method, *spans, notes, shown, settings)
 
     def clock(self, seconds: np.ndarray) -> Clock:
         """The slots and windows for posts at these sorted times."""

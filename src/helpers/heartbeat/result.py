@@ -1,12 +1,17 @@
 """What a trend detector found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from helpers.posts import Reading
 from helpers.posts.output import Content, write_results
+
+if TYPE_CHECKING:
+    from helpers.report.explorer.widget import Explorer
 
 FILES = ("keywords.csv", "heartbeat.csv", "moments.csv", "report.html")
 
@@ -29,18 +34,52 @@ class Trends:
     slot: str
     window: str
     notes: tuple[str, ...]
+    posts: pd.DataFrame  # id, time, text, user where known, and the kept columns
+    settings: dict[str, Any] = field(default_factory=dict)  # as the report lists them
+    # These are the reading's, where there was one.
+    skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["file", "line", "cause", "content"]))
+    inputs: dict[str, str] = field(default_factory=dict)  # path -> SHA-256
+    kept: tuple[str, ...] = ()
+    selection: str = ""
+    platform: str | None = None
 
-    def report(self, notes: Sequence[str] = ()) -> str:
-        """The timeline as one HTML page, with further notes of the caller's."""
+    def with_reading(self, reading: Reading) -> Self:
+        """The result with what the reading of its posts knows."""
+        return replace(
+            self,
+            posts=self.posts.join(reading.extra[list(reading.kept)]),
+            skipped=reading.skipped,
+            inputs=reading.files,
+            kept=reading.kept,
+            selection=reading.selection,
+            platform=reading.platform,
+        )
+
+    def report(self, notes: Sequence[str] = (), *, display_timezone: str = "UTC", pseudonyms: bool = False) -> str:
+        """The explorer as one HTML page.
+
+        Parameters
+        ----------
+        notes : sequence of str
+            Further notes to show.
+        display_timezone : str, default "UTC"
+            The zone in which the page first shows times, such as "Europe/Paris".
+        pseudonyms : bool, default False
+            Replace authors, mentions and post ids in the page. The tables keep them.
+        """
+        from helpers.report.explorer.options import PageOptions
         from helpers.report.explorer.trends import trends_page
 
-        return trends_page(self, [*notes, *self.notes])
+        options = PageOptions(display_timezone=display_timezone, pseudonyms=pseudonyms)
+        return trends_page(self, [*notes, *self.notes], options)
 
-    def files(self, notes: Sequence[str] = ()) -> dict[str, Content]:
-        return dict(zip(FILES, (self.keywords, self.heartbeat, self.moments, self.report(notes)), strict=True))
+    def files(self, notes: Sequence[str] = (), **page: Any) -> dict[str, Content]:
+        """What `write` saves, by file name. The options are those of `report`."""
+        return dict(zip(FILES, (self.keywords, self.heartbeat, self.moments, self.report(notes, **page)), strict=True))
 
-    def write(self, out: str | Path) -> None:
-        write_results(Path(out), self.files())
+    def write(self, out: str | Path, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> None:
+        """Write the tables and the report into a folder. The options are those of `report`."""
+        write_results(Path(out), self.files(display_timezone=display_timezone, pseudonyms=pseudonyms))
 
     def __repr__(self) -> str:
         return f"<Trends: {len(self.moments):,} flagged moments in {len(self.heartbeat):,} slots of {self.slot}>"
@@ -49,3 +88,10 @@ class Trends:
         from helpers.report.page import inline_page
 
         return inline_page(self.report())
+
+    def explore(self, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> "Explorer":
+        """The explorer as a notebook widget, whose `selection` is a DataFrame. The options are those of `report`."""
+        from helpers.report.explorer.options import PageOptions
+        from helpers.report.explorer.widget import Explorer
+
+        return Explorer(self, PageOptions(display_timezone=display_timezone, pseudonyms=pseudonyms))

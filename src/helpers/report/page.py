@@ -1,4 +1,4 @@
-"""The shell of every HTML report: one file that loads nothing, in which users' text stays text."""
+"""HTML from templates, in which users' text stays text."""
 
 from functools import cache
 from html import escape
@@ -8,6 +8,10 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from helpers import __version__
+
+# A page in a notebook may save files, print and open a post's link. It cannot reach the notebook around it.
+SANDBOX = "allow-scripts allow-downloads allow-modals allow-popups allow-popups-to-escape-sandbox"
+FRAME_HEIGHT = 720
 
 
 @cache
@@ -22,22 +26,17 @@ def _environment() -> Environment:
     )
     environment.globals["version"] = __version__
     environment.filters["count"] = "{:,}".format
-    environment.filters["clock"] = lambda time: time.strftime("%Y-%m-%d %H:%M:%S" if time.second else "%Y-%m-%d %H:%M")
     return environment
 
 
 def render_page(template: str, **context: Any) -> str:
-    """A template of `templates/`, filled in.
-
-    A report extends `base.html` and fills its blocks: `title`, `lead`, `content`, and optionally `style` and
-    `script`. The filters `count` (1,234) and `clock` (2014-06-18 16:20) format numbers and times.
-    """
+    """A template of `templates/`, filled in. Its filter `count` writes a number as 1,234."""
     return _environment().get_template(template).render(context)
 
 
-def inline_page(page: str, *, height: int = 640) -> str:
+def inline_page(page: str, *, height: int = FRAME_HEIGHT) -> str:
     """A page wrapped for a notebook cell, so that its styles and the notebook's leave each other alone."""
     return (
-        f'<iframe srcdoc="{escape(page)}" sandbox="allow-scripts" title="eventbook report" '
+        f'<iframe srcdoc="{escape(page)}" sandbox="{SANDBOX}" title="eventbook report" '
         f'style="width:100%;height:{height}px;border:0"></iframe>'
     )

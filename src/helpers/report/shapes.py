@@ -25,12 +25,13 @@ def main_period(seconds: np.ndarray) -> tuple[int, int]:
     return int(seconds[0]), int(seconds[-1])
 
 
-def date_range(first: int, last: int) -> str:
-    """
+def date_range(first: int, last: int, zone: str = "UTC") -> str:
+    """The days between two Unix times, in words.
+
     >>> date_range(0, 86_400), date_range(0, 40 * 86_400)
     ('1–2 January 1970', '1 January – 10 February 1970')
     """
-    start, end = (pd.Timestamp(time, unit="s") for time in (first, last))
+    start, end = (pd.Timestamp(time, unit="s", tz=zone) for time in (first, last))
     ending = f"{end.day} {end.month_name()} {end.year}"
     if start.year != end.year:
         return f"{start.day} {start.month_name()} {start.year} – {ending}"

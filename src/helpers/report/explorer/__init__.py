@@ -1,1 +1,1 @@
-"""The HTML reports of events and of trends."""
+"""The explorer: one page for events and trends, as a file, in a notebook and live. Its front end is in `web/`."""

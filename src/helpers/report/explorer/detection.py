@@ -1,73 +1,74 @@
-"""A detection as one offline page, and an explanation as a notebook table."""
+"""A detection as the explorer's page, and an explanation as a notebook table."""
 
-import platform
 from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import version
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import orjson
-import pandas as pd
 
-from helpers.report.explorer.detection_data import page_data
+from helpers.report.explorer.assembly import assemble
+from helpers.report.explorer.content import Content, facets_of
 from helpers.report.explorer.options import DEFAULT_OPTIONS, PageOptions
+from helpers.report.explorer.provenance import versions
 from helpers.report.page import render_page
-from helpers.report.shapes import date_range
 
 if TYPE_CHECKING:
     from helpers.events.result import Detection, Explanation
 
-_MOST_FILES, _MOST_CAUSES = 200, 12
+_EVENT_COLUMNS = ["event", "story", "kind", "onset", "peak", "posts", "title", "keywords", "entities", "source_post_id"]
 
 
 def detection_page(
     result: "Detection", options: PageOptions = DEFAULT_OPTIONS, *, notes: Sequence[str] = (), live: bool = False
 ) -> str:
-    """The text of report.html. The same result gives the same text."""
-    data, network = page_data(result), result.instances.network
-    return render_page(
-        "detection.html",
-        result=result,
-        data=data,
-        # With no "<" left in it, nothing in the data can end its script element.
-        json=orjson.dumps(data).decode().replace("<", "\\u003c"),
-        dates=date_range(*data["period"]),
-        authors=result.posts["user"].nunique() if "user" in result.posts else 0,
-        stages={"Events": result.model.event.description(network), "Stories": result.model.story.description(network)},
-        versions=_versions(),
-        files=[(_file_name(path), digest) for path, digest in list(result.files.items())[:_MOST_FILES]],
-        skipped=_skipped(result.skipped),
+    """The text of report.html. The same result gives the same text.
+
+    Parameters
+    ----------
+    result : Detection
+    options : PageOptions
+    notes : sequence of str
+        Lines to show under the heading.
+    live : bool, default False
+        Whether the page keeps asking its own address for a newer one. Its server should send an ETag.
+    """
+    instance, network = result.instances.of_post, result.instances.network
+    copy = np.where(instance < 0, -1 - np.arange(len(instance)), instance)
+    events = result.events[_EVENT_COLUMNS]
+    if "stability" in result.events:
+        events = events.assign(stability=(100 * result.events["stability"]).round().fillna(-1))
+    content = Content(
+        result.posts[["id", "time", "text", "event", "thread"]].fillna({"event": 0, "thread": 0}).assign(copy=copy),
+        facets_of(result.posts, result.kept),
+        events,
+        result.stories[["story", "title", "keywords"]],
+        result.links[["source", "target", "kind", "shared"]],
     )
+    return assemble(
+        "events.html",
+        result,
+        content,
+        options,
+        files=result.files,
+        notes=notes,
+        data={"subject": "events", "live": live, "edits": None if live or options.pseudonyms else _edits(result)},
+        live=live,
+        stages={"Events": result.model.event.description(network), "Stories": result.model.story.description(network)},
+        versions=versions("NumPy", "SciPy", "pandas", "Numba", "WordLlama"),
+    )
+
+
+def _edits(result: "Detection") -> dict[str, Any]:
+    """What the page needs to add its edits to the result's own. Their anchors are post ids."""
+    return {
+        "file": orjson.dumps(result.edits.as_data()).decode(),
+        "until": result.posts["time"].max().isoformat().replace("+00:00", "Z"),
+        "highest_event": int(
+            result.corrections.grouping.highest_event if result.corrections else result.events["event"].max()
+        ),
+    }
 
 
 def explanation_html(explanation: "Explanation") -> str:
     """The verdict, and a bar for each path's share of the similarity."""
     return render_page("detection_why.html", explanation=explanation, paths=explanation.paths.to_dict("records"))
-
-
-@cache
-def _versions() -> str:
-    libraries = (f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba", "WordLlama"))
-    return ", ".join([f"Python {platform.python_version()}", *libraries])
-
-
-def _file_name(path: str) -> str:
-    """A report gets passed on, and the folders of whoever made it are nobody else's business."""
-    return PurePath(path).name.encode(errors="replace").decode()
-
-
-def _skipped(skipped: pd.DataFrame) -> list[dict[str, Any]]:
-    """The commonest causes, each with its count and first place."""
-    if skipped.empty:
-        return []
-    examples = skipped.drop_duplicates("cause").set_index("cause")
-    return [
-        {
-            "cause": cause,
-            "rows": rows,
-            "file": _file_name(examples.at[cause, "file"]),
-            "line": examples.at[cause, "line"],
-        }
-        for cause, rows in skipped["cause"].value_counts().head(_MOST_CAUSES).items()
-    ]

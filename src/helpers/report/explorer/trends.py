@@ -1,4 +1,4 @@
-"""The report of `eventbook trends`: a chart of the stream, and a timeline of its flagged moments."""
+"""Trends as the explorer's page: the flagged moments and the other windows, over the stream's heartbeat."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,73 +6,76 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from helpers.core.instants import whole_unix_seconds
+from helpers.core.spans import span_seconds
+from helpers.report.explorer.assembly import assemble
+from helpers.report.explorer.content import Content, facets_of
 from helpers.report.explorer.options import DEFAULT_OPTIONS, PageOptions
-from helpers.report.page import render_page
+from helpers.report.explorer.provenance import versions
 
 if TYPE_CHECKING:
     from helpers.heartbeat.result import Trends
 
-_MOST_MOMENTS, _MOST_LABELS, _MOST_COLUMNS, _LONGEST_POST = 500, 8, 480, 600
-_WIDTH = 960
-_TRAFFIC, _HEARTBEAT = (44, 124), (160, 260)  # the top and the bottom of each panel
+_LEVELS = 10_000  # steps from no heartbeat to the highest, in the chart
 
 
 def trends_page(trends: "Trends", notes: Sequence[str], options: PageOptions = DEFAULT_OPTIONS) -> str:
-    shown = trends.moments.nlargest(_MOST_MOMENTS, "heartbeat").sort_index()
-    strongest = max(shown["heartbeat"].abs().max(), 1e-9)
-    moments = shown.assign(
-        keywords=[keywords.split() for keywords in shown["keywords"]],
-        text=[text if len(text) <= _LONGEST_POST else text[:_LONGEST_POST] + "…" for text in shown["text"]],
-        place=shown["heartbeat"].rank(method="first", ascending=False).astype(int),
-        strength=np.sqrt(shown["heartbeat"].clip(lower=0) / strongest),
-        x=(pd.Index(trends.heartbeat["slot_start"]).get_indexer(shown["peak"]) + 0.5)
-        / max(len(trends.heartbeat), 1)
-        * _WIDTH,
+    """The text of report.html, with the caller's notes."""
+    posts, windows = trends.posts, _windows(trends)
+    starts = np.sort(whole_unix_seconds(windows["onset"]))
+    numbers = np.searchsorted(starts, whole_unix_seconds(posts["time"]), "right")
+    content = Content(
+        posts[["id", "time", "text"]].assign(event=numbers, copy=pd.factorize(posts["text"])[0]),
+        facets_of(posts, trends.kept),
+        windows,
     )
-    return render_page(
+    data = {"subject": "trends", "live": False, "heartbeat": _heartbeat(trends)}
+    return assemble(
         "trends.html",
-        trends=trends,
+        trends,
+        content,
+        options,
+        files=trends.inputs,
         notes=notes,
-        moments=moments.to_dict("records"),
-        chart=_chart(trends.heartbeat, moments) if len(trends.heartbeat) else None,
+        data=data,
+        live=False,
+        versions=versions("NumPy", "pandas"),
     )
 
 
-def _chart(slots: pd.DataFrame, moments: pd.DataFrame) -> dict[str, Any]:
-    """Paths for an SVG. Where there are more slots than columns, a column shows the highest of its slots."""
-    edges = np.unique(np.linspace(0, len(slots), _MOST_COLUMNS + 1).astype(int))
-    xs = edges / len(slots) * _WIDTH
-    values = {
-        name: np.maximum.reduceat(slots[name].fillna(0).clip(lower=0).to_numpy(float), edges[:-1])
-        for name in ("posts", "heartbeat", "threshold")
+def _windows(trends: "Trends") -> pd.DataFrame:
+    """The windows with posts, numbered in order of time: the flagged ones first, and the strongest of each kind."""
+    windows = trends.heartbeat.groupby("window_start").agg(posts=("posts", "sum"), heartbeat=("heartbeat", "max"))
+    windows = windows[windows["posts"] > 0]
+    moments = trends.moments.set_index("window_start").reindex(windows.index)
+    keywords = (trends.keywords["keyword"].astype("str") + " ").groupby(trends.keywords["window_start"]).sum()
+    table = pd.DataFrame(
+        {
+            "event": np.arange(1, len(windows) + 1),
+            "kind": pd.array(np.where(moments["peak"].notna(), "flagged", "quiet"), "str"),
+            "onset": windows.index,
+            "peak": moments["peak"].fillna(windows.index.to_series()),
+            "posts": windows["posts"],
+            "title": moments["text"].astype("str").fillna(""),
+            "keywords": keywords.reindex(windows.index).astype("str").fillna("").str.strip(),
+            "source_post_id": moments["post_id"].astype("str"),
+        }
+    )
+    return table.iloc[np.lexsort((-windows["heartbeat"].fillna(0), moments["peak"].isna()))]
+
+
+def _heartbeat(trends: "Trends") -> dict[str, Any]:
+    """Each slot's heartbeat and threshold, on a square-root scale from 0 to `top`."""
+    slots = trends.heartbeat
+    scaled = {
+        name: np.sqrt(np.nan_to_num(slots[name].to_numpy(float), posinf=0).clip(0))
+        for name in ("heartbeat", "threshold")
     }
-    values["flagged"] = np.maximum.reduceat(
-        (slots["heartbeat"].clip(lower=0) * slots["flagged"]).fillna(0).to_numpy(), edges[:-1]
-    )
-    highest = max(values["heartbeat"].max(), values["threshold"].max(), 1e-9)
-
-    def steps(shares: np.ndarray, top: int, bottom: int) -> str:
-        heights = bottom - shares * (bottom - top)
-        return (
-            f"M0 {bottom}" + "".join(f"V{y:.1f}H{x:.1f}" for y, x in zip(heights, xs[1:], strict=True)) + f"V{bottom}"
-        )
-
-    ticks = np.unique(np.linspace(0, len(slots), 6, endpoint=False).astype(int))
+    highest = max(values.max(initial=1e-9) for values in scaled.values())
     return {
-        "traffic": steps(values["posts"] / values["posts"].max(), *_TRAFFIC),
-        **{name: steps(np.sqrt(values[name] / highest), *_HEARTBEAT) for name in ("heartbeat", "threshold", "flagged")},
-        "most_posts": int(values["posts"].max()),
-        "ticks": [(tick / len(slots) * _WIDTH, slots["slot_start"].iloc[tick]) for tick in ticks],
-        "labels": _labels(moments),
+        "slot": span_seconds(trends.slot),
+        "top": _LEVELS,
+        "time": whole_unix_seconds(slots["slot_start"]),
+        "flagged": slots["flagged"].to_numpy(np.int64),
+        **{name: (values / highest * _LEVELS).astype(np.int64) for name, values in scaled.items()},
     }
-
-
-def _labels(moments: pd.DataFrame) -> list[tuple[float, str]]:
-    """The first keyword of the strongest moments, as far as there is room."""
-    labels: list[tuple[float, str]] = []
-    for moment in moments.sort_values("heartbeat", ascending=False, kind="stable").to_dict("records"):
-        word = moment["keywords"][0][:14]
-        x = min(max(moment["x"], 3 * len(word)), _WIDTH - 3 * len(word))
-        if len(labels) < _MOST_LABELS and all(abs(x - at) > 4 * len(word + other) + 8 for at, other in labels):
-            labels.append((x, word))
-    return labels

@@ -1,0 +1,136 @@
+// What the address selects: an event, a story or everything, narrowed by the search, the filters and the zoom.
+import { FILTER, state } from "./address.js";
+import { eventOf, facetValue, foldedTextOf, idOf, isTrends, result, rowsOfEvents, threadOf, timeOf } from "./result.js";
+import { parseQuery, satisfies } from "./search.js";
+
+export const FIRST_ROWS = 12;
+export const BLANK = "(none)"; // stands for an empty value in a filter
+const VARIED_AMONG = 200;
+const lastSearch = { key: null, data: null, matches: null };
+
+export const activeFilters = () =>
+  result.data.facets.filter((facet) => state[FILTER + facet.name]).map((facet) => [facet, state[FILTER + facet.name]]);
+
+// For each post whether it passes the search and the filters, or null if there are none.
+function matchingPosts(clauses) {
+  const filters = activeFilters(),
+    key = JSON.stringify([clauses, filters.map(([facet, value]) => [facet.name, value])]);
+  if (!clauses.length && !filters.length) return null;
+  if (key !== lastSearch.key || result.data !== lastSearch.data) {
+    const id = state.q?.trim();
+    const passes = (row) =>
+      filters.every(([facet, value]) => (facetValue(facet, row) || BLANK) === value) &&
+      (satisfies(foldedTextOf(row), clauses) || (idOf(row) === id && !result.data.pseudonyms));
+    Object.assign(lastSearch, { key, data: result.data, matches: result.rows.map(passes) });
+  }
+  return lastSearch.matches;
+}
+
+function padded([first, last]) {
+  const margin = Math.max((last - first) / 60, first === last ? 30 : 0, result.data.grain);
+  return [first - margin, last + margin];
+}
+
+function parsedRange(text = "") {
+  const range = text.split("~").map((time) => Date.parse(time) / 1000);
+  return range.length === 2 && range[0] < range[1] ? range : null;
+}
+
+// Best first, but an event counts for less once its story or its moment is listed: else one burst would fill the list.
+function varied(events, span) {
+  const left = events.slice(0, VARIED_AMONG).map((event, place) => ({ event, place: place + 1, cost: place + 1 }));
+  const chosen = new Set();
+  while (left.length && chosen.size < FIRST_ROWS) {
+    const { event } = left.sort((a, b) => a.cost - b.cost).shift();
+    chosen.add(event);
+    for (const other of left) {
+      const apart = Math.abs(other.event.onset - event.onset) / span,
+        sameStory = other.event.story === event.story;
+      const isClose = apart < (sameStory ? 1 / 25 : 1 / 400);
+      other.cost = Math.max(other.cost, other.place * (isClose ? 4 : 1 + Number(sameStory) / 2));
+    }
+  }
+  return [...chosen, ...events.filter((event) => !chosen.has(event))];
+}
+
+// The events with a post in `rows`, best first or most matches first, and each one's posts among them.
+function eventsIn(rows, { matches, zoomed, range }) {
+  if (!matches) {
+    const inRange = (time) => !zoomed || (time >= range[0] && time <= range[1]);
+    return { events: result.events.filter((event) => inRange(event.onset) || inRange(event.peak)), hits: null };
+  }
+  const hits = new Map();
+  for (const row of rows) if (!hits.get(eventOf(row))?.push(row)) hits.set(eventOf(row), [row]);
+  const events = result.events.filter((event) => hits.has(event));
+  return { events: events.sort((a, b) => hits.get(b).length - hits.get(a).length), hits };
+}
+
+function narrowed(all, matches, rangeKey, home, limits) {
+  const chosen = parsedRange(state[rangeKey]),
+    range = chosen ?? home;
+  const matched = matches ? all.filter((row) => matches[row]) : all;
+  const rows = chosen ? matched.filter((row) => timeOf(row) >= range[0] && timeOf(row) <= range[1]) : matched;
+  return { all, matches, matched, rows, range, rangeKey, home, limits, zoomed: Boolean(chosen) };
+}
+
+// The first `shown` of a ranked list, in the order that the reader chose.
+export function ordered(groups, shown) {
+  if (state.order === "size") return groups.toSorted((a, b) => b.size - a.size).slice(0, shown);
+  if (state.order === "latest") return groups.toSorted((a, b) => b.onset - a.onset).slice(0, shown);
+  return state.order === "rank" ? groups.slice(0, shown) : byOnset(groups.slice(0, shown));
+}
+export const byOnset = (groups) => groups.toSorted((a, b) => a.onset - b.onset);
+export const shownCount = (key, first) => (Number(state[key]) > 0 ? Number(state[key]) : first);
+
+function overview(matches) {
+  const { period, extent } = result.data,
+    view = narrowed(result.rows, matches, "range", padded(period), padded(extent));
+  const { events, hits } = eventsIn(view.rows, view),
+    lists = new Map();
+  for (const kind of isTrends() ? ["flagged", "quiet"] : ["news", "chatter", "spam"]) {
+    lists.set(
+      kind,
+      events.filter((event) => event.kind === kind),
+    );
+  }
+  const firstKind = [...lists.keys()].find((kind) => lists.get(kind).length) ?? [...lists.keys()][0];
+  if (!isTrends()) {
+    const reached = new Set(events.map((event) => event.story));
+    const stories = hits ? [...reached].map((number) => result.storiesByNumber.get(number)) : result.stories;
+    lists.set(
+      "stories",
+      stories.filter((story) => reached.has(story?.number)),
+    );
+  }
+  lists.set("posts", view.rows);
+  const tab = lists.has(state.tab) ? state.tab : firstKind,
+    isEventTab = tab !== "stories" && tab !== "posts";
+  const leaders = lists.get(isEventTab ? tab : firstKind),
+    span = view.range[1] - view.range[0];
+  const ranked = hits || isTrends() || state.order ? leaders : varied(leaders, span);
+  return { ...view, hits, lists, tab, events: ranked, isEventTab };
+}
+
+function detailOf(all, matches) {
+  const limits = padded([timeOf(all[0]), timeOf(all.at(-1))]);
+  return narrowed(all, matches, "zoom", limits, limits);
+}
+
+// `all` are the posts of what is open, `matched` those that pass the search and filters, `rows` those in the zoom too.
+// `outer` is the overview, which gives an open event or story its neighbours.
+export function currentView() {
+  const clauses = parseQuery(state.q ?? ""),
+    matches = matchingPosts(clauses),
+    outer = overview(matches);
+  const event = result.eventsByNumber.get(Number(state.event)),
+    story = result.storiesByNumber.get(Number(state.story));
+  if (event) {
+    const inThread = event.rows.filter((row) => threadOf(row) === Number(state.thread));
+    const view = detailOf(inThread.length ? inThread : event.rows, matches);
+    return { ...view, clauses, outer, event, story, thread: inThread.length ? Number(state.thread) : 0 };
+  }
+  if (!story) return { ...outer, clauses, outer, missing: state.event ?? state.story };
+  const view = detailOf(rowsOfEvents(story.events), matches),
+    { events, hits } = eventsIn(view.rows, view);
+  return { ...view, clauses, outer, story, hits, events: events.filter((each) => each.story === story.number) };
+}
