@@ -4,6 +4,7 @@ import pytest
 from helpers.baselines.topics import BASELINES, Window
 from helpers.baselines.topics.graph_pivot import scan
 from helpers.baselines.topics.snmf import find_anchors, recover_kl, recover_original
+from helpers.core.search import combinations
 from helpers.heartbeat.bags import paper_bags
 
 NEWS = ["Okafor", "header", "equaliser"]
@@ -28,28 +29,28 @@ def planted():
 def test_finds_a_planted_topic_every_time(name, planted):
     # Asked for more topics than there are, SNMF makes each word of the planted one the anchor of another.
     setting = {"topics": 2} if name.startswith("SNMF") else {}
-    topics = BASELINES[name](planted, **setting)
+    topics = BASELINES[name].topics(planted, **setting)
     assert any({word.lower() for word in NEWS} <= set(topic[:5]) for topic in topics[:3])
-    assert topics == BASELINES[name](planted, **setting)
+    assert topics == BASELINES[name].topics(planted, **setting)
 
 
 @each
 @pytest.mark.parametrize("now", [[], ["lonely"], ["ant bee"], ["ant bee", "bee ant"], ["ant", "bee", "ant cat"]])
 def test_tiny_windows(name, now):
-    topics = BASELINES[name](window_of([], now), **BASELINES[name].grid[-1])
+    topics = BASELINES[name].topics(window_of([], now), **combinations(BASELINES[name].grid)[-1])
     assert {word for topic in topics for word in topic} <= set(" ".join(now).split())
 
 
 def test_the_published_baselines_have_one_budget_and_state_their_departures():
     published = [baseline for baseline in BASELINES.values() if not baseline.one_list]
-    assert [len(baseline.grid) for baseline in published] == [6] * 9
-    assert all("departure" in baseline.find.__doc__.lower() for baseline in published)
+    assert [len(combinations(baseline.grid)) for baseline in published] == [6] * 9
+    assert all("departure" in baseline.function.__doc__.lower() for baseline in published)
 
 
 @pytest.mark.parametrize("name", ["frequency difference", "BNgram"])
 def test_old_news_gives_way(name):
     old = [f"rain delay {n}00" for n in range(60)]
-    topics = BASELINES[name](window_of(old[:30], old[30:] + [f"goal okafor {n}11" for n in range(20)]))
+    topics = BASELINES[name].topics(window_of(old[:30], old[30:] + [f"goal okafor {n}11" for n in range(20)]))
     assert topics[0][:2] == ["goal", "okafor"]
 
 

@@ -7,7 +7,8 @@ from helpers.baselines.detection.first_story import FIRST_STORY
 from helpers.baselines.detection.method import ALONE, Method
 from helpers.baselines.detection.own import detector_method
 from helpers.core.errors import InputError
-from helpers.evaluation.clustering.comparison import by_size, compare, search, tune
+from helpers.core.search import search
+from helpers.evaluation.clustering.comparison import by_size, compare, tune
 from helpers.evaluation.clustering.data import sample, simulated_split
 from helpers.evaluation.clustering.published import with_published
 from helpers.events.detector import EventDetector
@@ -24,9 +25,9 @@ def test_search_keeps_to_its_budget_and_climbs_to_the_top():
     trials = search(lambda s: -abs(s["x"] - 11) - abs(s["y"] - 1), {"x": range(15), "y": range(6)}, budget=30)
     assert len({tuple(settings.values()) for settings, _ in trials}) == len(trials) == 30
     assert trials[0] == ({"x": 11, "y": 1}, 0)
-    assert search(lambda settings: 1.0, {}) == [({}, 1.0)]
+    assert search(lambda settings: 1.0, {}, budget=30) == [({}, 1.0)]
     with pytest.raises(InputError, match="at least one value"):
-        search(lambda settings: 1.0, {"x": []})
+        search(lambda settings: 1.0, {"x": []}, budget=30)
 
 
 def test_a_method_sees_neither_labels_nor_ids(split):
@@ -56,7 +57,7 @@ def test_a_story_stage_is_tuned_on_the_events_that_were_chosen(split):
         given.append(events)
         return events // merge
 
-    method = Method("mine", FIRST_STORY.find, FIRST_STORY.grid, link=link, link_grid={"merge": (1, 2)})
+    method = Method("mine", FIRST_STORY.function, FIRST_STORY.grid, link=link, link_grid={"merge": (1, 2)})
     settings = tune(method, split[0], budget=5).settings
     expected = FIRST_STORY.labels(Corpus(split[0]["story"]), "event", settings)
     assert len(given) == 2 and all(np.array_equal(events, expected) for events in given)
@@ -64,7 +65,7 @@ def test_a_story_stage_is_tuned_on_the_events_that_were_chosen(split):
 
 def test_a_users_method_joins_the_table_with_its_spread_and_the_plot(split):
     mine = Method("mine", lambda corpus: np.random.default_rng(corpus.seed).integers(9, size=len(corpus)), seeded=True)
-    scores = with_published(compare([mine, Method("SIDF", mine.find)], *split), "VI")
+    scores = with_published(compare([mine, Method("SIDF", mine.function)], *split), "VI")
     assert scores["method"].tolist() == ["mine", "SIDF", "all singletons"] * 2
     assert scores["AMI sd"].notna().tolist() == [True, False, False] * 2
     assert scores["paper's NMI"].dropna().tolist() == [0.4079, 0.5325]
@@ -108,7 +109,7 @@ def test_a_smaller_sample_lies_within_a_larger(split):
     ("harness", "method", "other"),
     [
         ("clustering", "detection.hpa", "detection/iic.py"),
-        ("clustering_measures", "similarity.lda", "similarity/wmd.py"),
+        ("clustering.measures", "similarity.lda", "similarity/wmd.py"),
     ],
 )
 def test_a_cached_score_depends_on_its_own_method_and_on_no_other(harness, method, other):

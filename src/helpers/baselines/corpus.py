@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
 
 from helpers.core.errors import InputError
 from helpers.core.instants import unix_seconds
@@ -19,9 +21,9 @@ _BLOCK = 512
 
 
 class Corpus:
-    """A posts table cut down to `id`, `time`, `text` and `user`. Ids become row numbers, as one may hint at a label.
+    """The columns `id`, `time`, `text` and `user` of a posts table. Ids could betray labels, so they are row numbers.
 
-    One corpus serves all the trials of a tuning run, so `once` saves whatever does not depend on the setting tried.
+    One corpus serves all the trials of a tuning run, so `once` keeps whatever does not depend on the setting tried.
     A method that reads a result from disk adds the time that it first took to `saved_seconds`.
     """
 
@@ -44,7 +46,7 @@ class Corpus:
 
     @cached_property
     def hours(self) -> np.ndarray:
-        """Of each post, since the first."""
+        """The hours from the first post to each post."""
         seconds = unix_seconds(self.posts["time"])
         return (seconds - seconds[:1]) / 3600
 
@@ -73,15 +75,13 @@ def _keywords(corpus: Corpus) -> tuple[csr_array, pd.DataFrame]:
 
 
 def tfidf(counts: csr_array) -> csr_array:
-    """scikit-learn's weighting: count x (1 + ln((1 + rows) / (1 + rows with the term))), in rows of length 1."""
-    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-    return unit(counts.multiply((1 + np.log((1 + counts.shape[0]) / (1 + frequency))).astype(np.float32)))
+    """scikit-learn's TF-IDF weights, in rows of length 1. scikit-learn refuses a matrix without rows or columns."""
+    return csr_array(TfidfTransformer().fit_transform(counts)) if counts.nnz else counts
 
 
 def unit(matrix: csr_array) -> csr_array:
     """Each row scaled to length 1; an empty row stays so."""
-    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
-    return csr_array(matrix.multiply(1 / np.maximum(lengths, 1e-12)[:, None]))
+    return csr_array(normalize(matrix)) if matrix.nnz else matrix
 
 
 def recent_pairs(
@@ -98,8 +98,3 @@ def recent_pairs(
         kept = np.flatnonzero((earlier < later) & (products.data > floor))
         kept = kept[hours[later[kept]] - hours[earlier[kept]] <= window]
         yield later[kept], earlier[kept], products.data[kept]
-
-
-def check_limit(name: str, limit: int | None, size: int) -> None:
-    if limit is not None and size > limit:
-        raise InputError(f"{name} is quadratic and takes at most {limit:,} posts, not {size:,}: give it a sample")

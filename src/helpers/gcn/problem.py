@@ -31,6 +31,10 @@ class Problem:
     labels: np.ndarray  # from 0, or -1
     part: np.ndarray  # TRAINING, DEVELOPMENT or TEST
     stories: np.ndarray | None = None  # of the posts, for negative pairs that are hard to tell
+    seed: int = 0  # of a method's training; the split does not depend on it
+
+    def __len__(self) -> int:
+        return len(self.labels)
 
     def sampler(self, part: int = TRAINING, *, same_story: bool = False) -> Sampler:
         """Anchors from this part, with partners from the training part."""

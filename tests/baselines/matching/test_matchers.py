@@ -30,7 +30,7 @@ def test_each_beats_chance_on_planted_themes(method):
     words = [[*rng.choice(THEMES[label].split(), 3, replace=False), *rng.choice(fillers, 2)] for label in labels]
     texts = [" ".join(rng.permutation(own)) for own in words]
     problem = Problem("event", None, None, texts, labels, np.repeat([0, 1, 2], [96, 32, 32]))
-    assert problem.test_scores(method.fit(problem, method.settings[-1], 0).judge)["accuracy"] > 0.7
+    assert problem.test_scores(method(problem, setting=max(method.grid["setting"])).judge)["accuracy"] > 0.7
 
 
 @pytest.mark.parametrize("name", NETWORKS)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array
+from sklearn.cluster import DBSCAN
 
 from helpers.baselines.corpus import Corpus, recent_pairs, unit
 from helpers.baselines.detection.chains import Pairs, gathered
@@ -45,8 +46,6 @@ def _semantic_network(corpus: Corpus, window: float) -> tuple[Pairs, np.ndarray]
 
 def spreading_content(corpus: Corpus, *, threshold: float, window: float, social: float, min_points: int) -> np.ndarray:
     """DBSCAN, where two posts are neighbours if their cosine, plus `social` between friends, reaches `threshold`."""
-    from sklearn.cluster import DBSCAN
-
     (later, earlier, cosine), tied = corpus.once(_semantic_network, window)
     near = cosine + social * tied >= threshold
     neighbours = undirected(later[near], earlier[near], len(corpus)) + eye_array(len(corpus), format="csr")
@@ -57,4 +56,5 @@ CSCB = Method(
     "CSCB-ED",
     spreading_content,
     {"threshold": steps(0.2, 0.8, 0.05), "window": WINDOWS, "social": (0, 0.1, 0.2), "min_points": (2, 4, 8)},
+    rebuilt=True,
 )

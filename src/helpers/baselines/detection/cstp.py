@@ -42,4 +42,5 @@ CSTP = Method(
     link=thread,
     link_grid={"threshold": steps(0.06, 0.5, 0.02), "parents": ("all", "best")},
     limit=LIMIT,
+    rebuilt=True,
 )

@@ -71,4 +71,5 @@ ETRACK = Method(
     {"threshold": steps(_FLOOR, 0.5, 0.05), "fade": WINDOWS[:5], "window": WINDOWS[1:], **_CORE},
     link=track,
     link_grid={"threshold": steps(0.15, 0.4, 0.025), "fade": (168, 720, 4320), **_CORE},
+    rebuilt=True,
 )

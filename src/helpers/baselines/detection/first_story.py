@@ -16,4 +16,6 @@ def _nearest(corpus: Corpus, window: float) -> tuple[np.ndarray, np.ndarray]:
     return best_parents(recent_pairs(corpus.tfidf, corpus.hours, window=window), len(corpus))
 
 
-FIRST_STORY = Method("TF-IDF first story", first_stories, {"threshold": steps(0.1, 0.7, 0.025), "window": WINDOWS})
+FIRST_STORY = Method(
+    "TF-IDF first story", first_stories, {"threshold": steps(0.1, 0.7, 0.025), "window": WINDOWS}, rebuilt=True
+)

@@ -68,4 +68,5 @@ HPA = Method(
     "HPA-ED",
     hashtag_peaks,
     {"bin_hours": (1, 3, 6, 12, 24, 72, 168, 720, 1440), "tau": (1, 2, 4, 8, 16), "bare": (False, True)},
+    rebuilt=True,
 )

@@ -96,4 +96,5 @@ IIC = Method(
     "IIC-ED",
     incremental,
     {"novelty": (0.1, 0.2, 0.3, 0.4), "threshold": steps(0.1, 0.6, 0.05), "margin": (0.05, 0.2), "lifetime": WINDOWS},
+    rebuilt=True,
 )

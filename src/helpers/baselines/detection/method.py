@@ -1,18 +1,17 @@
-"""The interface of the detection family."""
+"""A baseline that groups posts into events and stories."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.baselines.corpus import Corpus, check_limit
+from helpers.baselines.corpus import Corpus
 from helpers.core.arrays import renumber
+from helpers.core.baseline import Baseline
 from helpers.core.errors import InputError
-
-Grid = Mapping[str, Sequence[Any]]  # a setting's name -> the values to choose from, in order
-Settings = dict[str, Any]
+from helpers.core.search import Grid, Settings
 
 LEVELS = ("event", "story")
 ALONE = -1  # the label of a post that a method puts in no group
@@ -28,39 +27,44 @@ def steps(low: float, high: float, step: float) -> tuple[float, ...]:
 
 
 @dataclass(frozen=True)
-class Method:
-    """A way to group posts, and the settings that tuning may choose from.
+class Method(Baseline):
+    """A `Baseline` whose `function(corpus, **settings)` gives a label for each post, or ALONE.
 
-    `find(corpus, **settings)` gives a label for each post, or ALONE. `link(corpus, events, **settings)` is given
-    those labels, numbered from 0 in order of time, and gives a story label for each post. A method without `link`
-    finds stories by `find`, tuned again on stories.
+    Parameters
+    ----------
+    name, function, grid, seeded, limit, rebuilt
+        As for `Baseline`.
+    link : callable or None, default None
+        `link(corpus, events, **settings)` is given each post's event, numbered from 0 in order of time, and gives
+        each post's story. Without it, stories come from `function`, which is tuned a second time for them.
+    link_grid : dict of str to sequence, default {}
+        The settings of `link`.
+    levels : tuple of str, default ("event", "story")
+        The levels at which it is scored.
 
+    Examples
+    --------
     >>> by_day = Method("by day", lambda corpus, days: corpus.hours // (24 * days), {"days": (1, 2, 7)})
     >>> posts = pd.DataFrame({"time": pd.to_datetime(["2024-05-01", "2024-05-02", "2024-05-03"]), "text": "Fire"})
     >>> by_day.labels(Corpus(posts), "event", {"event": {"days": 2}}).tolist()
     [0, 0, 1]
     """
 
-    name: str
-    find: Callable[..., np.ndarray]
-    grid: Grid = field(default_factory=dict)
     _: KW_ONLY
     link: Callable[..., np.ndarray] | None = None
     link_grid: Grid = field(default_factory=dict)
-    levels: tuple[str, ...] = LEVELS  # at which it is scored
-    limit: int | None = None  # the most posts that it takes
-    seeded: bool = False  # whether it reads `corpus.seed`
+    levels: tuple[str, ...] = LEVELS
 
     def grid_of(self, level: str) -> Grid:
         return self.link_grid if level == "story" and self.link else self.grid
 
     def labels(self, corpus: Corpus, level: str, settings: Mapping[str, Settings]) -> np.ndarray:
         """A label from 0 for each post, given the settings by level. A post in no group is a group of its own."""
-        check_limit(self.name, self.limit, len(corpus))
+        self.check_size(corpus)
         if level == "story" and self.link:
-            events = corpus.once(_found, self.find, tuple(settings["event"].items()))
+            events = corpus.once(_found, self.function, tuple(settings["event"].items()))
             return self._checked(self.link(corpus, self._checked(events, corpus), **settings[level]), corpus)
-        return self._checked(self.find(corpus, **settings[level]), corpus)
+        return self._checked(self.function(corpus, **settings[level]), corpus)
 
     def _checked(self, labels: np.ndarray, corpus: Corpus) -> np.ndarray:
         if np.shape(labels) != (len(corpus),):

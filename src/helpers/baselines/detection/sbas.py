@@ -52,4 +52,5 @@ SBAS = Method(
         "strength": (0.1, 0.15, 0.2, 0.3, 0.4, 0.5),
         "threshold": steps(0, 0.4, 0.1),
     },
+    rebuilt=True,
 )

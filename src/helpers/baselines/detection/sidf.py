@@ -54,4 +54,5 @@ SIDF = Method(
     },
     link=track,
     link_grid={"terms": (3, 5, 8, 12, 20), "shared": steps(0.1, 0.5, 0.1), "window": WINDOWS[1:]},
+    rebuilt=True,
 )

@@ -78,4 +78,5 @@ SKCG = Method(
     },
     link=track,
     link_grid={"threshold": steps(0.1, 0.5, 0.025), "window": WINDOWS[1:]},
+    rebuilt=True,
 )

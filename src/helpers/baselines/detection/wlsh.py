@@ -49,7 +49,7 @@ def evolution_chains(
 
 WLSH = Method(
     "WLSH-EE",
-    FIRST_STORY.find,  # the source is given its events
+    FIRST_STORY.function,  # the source is given its events
     FIRST_STORY.grid,
     link=evolution_chains,
     link_grid={
@@ -60,4 +60,5 @@ WLSH = Method(
     },
     levels=("story",),
     seeded=True,
+    rebuilt=True,
 )

@@ -8,7 +8,8 @@ from helpers.baselines.matching.duet import Duet
 from helpers.baselines.matching.mv_lstm import MVLSTM
 from helpers.baselines.matching.se_gcn import PPSEGCN, SEGCN
 from helpers.baselines.matching.svm import fit_svm
-from helpers.gcn.methods import Method, neural
+from helpers.core.baseline import Baseline
+from helpers.gcn.methods import neural
 from helpers.gcn.training import Schedule
 
 NETWORKS = {
@@ -23,6 +24,7 @@ NETWORKS = {
 }
 
 
-def matchers(schedule: Schedule) -> list[Method]:
+def matchers(schedule: Schedule) -> list[Baseline]:
     """Peng et al.'s eight baselines, and PP-SE-GCN."""
-    return [Method("SVM", fit_svm, (0.1, 1.0)), *(neural(name, build, schedule) for name, build in NETWORKS.items())]
+    networks = [neural(name, build, schedule, rebuilt=True) for name, build in NETWORKS.items()]
+    return [Baseline("SVM", fit_svm, {"setting": (1.0, 0.1)}, seeded=True), *networks]

@@ -2,9 +2,9 @@
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import LinearSVC
 
+from helpers.baselines.corpus import tfidf
 from helpers.gcn.methods import Fitted
 from helpers.gcn.problem import Problem
 from helpers.text.keywords import keyword_matrix
@@ -19,8 +19,9 @@ def pair_features(left: csr_array, right: csr_array) -> csr_array:
     return hstack([abs(left - right), product, csr_array(product.sum(axis=1)[:, None])], format="csr")
 
 
-def fit_svm(problem: Problem, cost: float, seed: int) -> Fitted:
-    vectors = csr_array(TfidfTransformer().fit_transform(keyword_matrix(tokenize(problem.texts))[0]))
-    pairs = problem.sampler().draw(np.random.default_rng(seed), _ANCHORS)
-    machine = LinearSVC(C=cost, dual=False).fit(pair_features(vectors[pairs.left], vectors[pairs.right]), pairs.same)
+def fit_svm(problem: Problem, setting: float) -> Fitted:
+    """`setting` is the cost C of a training pair on the wrong side."""
+    vectors = tfidf(keyword_matrix(tokenize(problem.texts))[0])
+    pairs = problem.sampler().draw(np.random.default_rng(problem.seed), _ANCHORS)
+    machine = LinearSVC(C=setting, dual=False).fit(pair_features(vectors[pairs.left], vectors[pairs.right]), pairs.same)
     return Fitted(lambda left, right: machine.decision_function(pair_features(vectors[left], vectors[right])))

@@ -50,4 +50,4 @@ def grid_affinity(corpus: Corpus, *, extent: int, window: int) -> np.ndarray:
     return affinity((theta @ windows) * (np.diff(counts.indptr) > 0)[:, None])
 
 
-CCG = Measure("CCG", grid_affinity, {"extent": (10, 20), "window": (2, 4)}, seeded=True)
+CCG = Measure("CCG", grid_affinity, {"extent": (10, 20), "window": (2, 4)}, seeded=True, rebuilt=True)

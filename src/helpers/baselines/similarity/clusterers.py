@@ -20,8 +20,11 @@ def dbscan(tree: np.ndarray, threshold: float) -> np.ndarray:
 
 
 def thresholds(tree: np.ndarray, count: int = 200) -> list[float]:
-    """Thresholds worth trying, whatever the measure's scale: evenly spaced quantiles of those at which groups merge."""
-    return np.unique(1 - np.quantile(tree[:, 2], (np.arange(count) + 0.5) / count)).tolist()
+    """Thresholds worth trying, whatever the measure's scale: evenly spaced quantiles of those at which groups merge.
+
+    Equal ones are kept. Rounding decides how many are equal, and a grid of another length is searched in another order.
+    """
+    return np.sort(1 - np.quantile(tree[:, 2], (np.arange(count) + 0.5) / count)).tolist()
 
 
 def kernel_k_means(kernel: np.ndarray, k: int, *, seed: int = 0) -> np.ndarray:

@@ -48,4 +48,4 @@ def knowsim(knowledge: KnowledgeBase | None, corpus: Corpus, *, paths: int) -> n
 
 
 def knowsim_measure(knowledge: KnowledgeBase | None = None) -> Measure:
-    return Measure("KnowSim", partial(knowsim, knowledge), {"paths": (1, 3, 8, len(PATHS))}, seeded=True)
+    return Measure("KnowSim", partial(knowsim, knowledge), {"paths": (1, 3, 8, len(PATHS))}, seeded=True, rebuilt=True)

@@ -1,32 +1,26 @@
-"""The interface of the similarity family."""
+"""A baseline that measures the similarity of every two posts."""
 
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.baselines.corpus import Corpus, check_limit
-from helpers.baselines.detection.method import Grid, Settings
+from helpers.baselines.corpus import Corpus
+from helpers.core.baseline import Baseline
 from helpers.core.errors import InputError
+from helpers.core.search import Settings
 
 LIMIT = 4000  # posts; every measure here fills an N x N matrix
 
 
-@dataclass(frozen=True)
-class Measure:
-    """`function(corpus, **settings)` gives the symmetric posts x posts similarities: at most 1, and 1 for a copy."""
+@dataclass(frozen=True, kw_only=True)
+class Measure(Baseline):
+    """A `Baseline` whose `function(corpus, **settings)` gives symmetric posts x posts similarities of at most 1."""
 
-    name: str
-    function: Callable[..., np.ndarray]
-    grid: Grid = field(default_factory=dict)
-    _: KW_ONLY
-    limit: int = LIMIT
-    seeded: bool = False  # whether it reads `corpus.seed`
+    limit: int | None = LIMIT
 
     def matrix(self, corpus: Corpus, settings: Settings) -> np.ndarray:
         """The similarities as float32, with ones on the diagonal."""
-        check_limit(self.name, self.limit, len(corpus))
-        matrix = np.array(self.function(corpus, **settings), np.float32)
+        matrix = np.array(self(corpus, **settings), np.float32)
         if matrix.shape != (len(corpus),) * 2:
             raise InputError(f"{self.name} gave a matrix of shape {matrix.shape} for {len(corpus):,} posts")
         if not (np.allclose(matrix, matrix.T, atol=1e-3) and np.isfinite(matrix).all() and matrix.max() <= 1.001):

@@ -35,4 +35,4 @@ def stacked_cosines(corpus: Corpus, *, noise: float, layers: int) -> np.ndarray:
     return vectors @ vectors.T
 
 
-MSDA = Measure("mSDA", stacked_cosines, {"noise": (0.5, 0.9), "layers": (1, 3)})
+MSDA = Measure("mSDA", stacked_cosines, {"noise": (0.5, 0.9), "layers": (1, 3)}, rebuilt=True)

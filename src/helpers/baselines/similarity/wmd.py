@@ -21,4 +21,4 @@ def movers_similarity(corpus: Corpus) -> np.ndarray:
     return matrix + matrix.T
 
 
-WMD = Measure("WMD", movers_similarity)
+WMD = Measure("WMD", movers_similarity, rebuilt=True)

@@ -1,10 +1,10 @@
 """The nine baselines of Saeed et al. (§3.4), and two plain ones.
 
-Each is a function from a `Window` and a seed to ranked topics. All read the paper's preprocessing, in which duplicates
+Each is a function from a `Window` to ranked topics. All read the paper's preprocessing, in which duplicates
 are removed and a word counts once in a post. To add one, write its file and a line of `BASELINES`.
 """
 
-from helpers.baselines.topics.base import HISTORY, Baseline, Topics, Window, grid
+from helpers.baselines.topics.base import HISTORY, TopicFinder, Topics, Window
 from helpers.baselines.topics.bngram import bngram
 from helpers.baselines.topics.doc_pivot import doc_pivot
 from helpers.baselines.topics.exemplar import exemplar
@@ -15,18 +15,20 @@ from helpers.baselines.topics.sfpm import sfpm
 from helpers.baselines.topics.snmf import snmf_kl, snmf_original
 from helpers.baselines.topics.svd_kmeans import svd_kmeans
 
-BASELINES = {
-    "LDA": Baseline(lda, grid(topics=(3, 8, 20), alpha=(0.1, 1.0))),
-    "Doc-p": Baseline(doc_pivot, grid(threshold=(0.2, 0.3, 0.4, 0.5, 0.6, 0.7))),
-    "GFeat-p": Baseline(graph_pivot, grid(terms=(20, 60), epsilon=(0.4, 0.55, 0.7))),
-    "SFPM": Baseline(sfpm, grid(terms=(20, 60), b=(3, 5, 8))),
-    "BNgram": Baseline(bngram, grid(history=(2, 10), lengths=((1, 2, 3), (2, 3), (3,)))),
-    "SVD-KMeans": Baseline(svd_kmeans, grid(topics=(3, 8, 20), dimensions=(10, 30))),
-    "SNMF-Orig": Baseline(snmf_original, grid(topics=(2, 4, 8), anchor_share=(0.02, 0.08))),
-    "SNMF-KL": Baseline(snmf_kl, grid(topics=(2, 4, 8), anchor_share=(0.02, 0.08))),
-    "Exemplar": Baseline(exemplar, grid(epsilon=(0.01, 0.1, 0.3), sample=(200, 1000))),
-    "frequency": Baseline(frequency, one_list=True),
-    "frequency difference": Baseline(frequency_difference, one_list=True),
-}
+_ANCHORS = {"topics": (2, 4, 8), "anchor_share": (0.02, 0.08)}
+_FINDERS = (
+    TopicFinder("LDA", lda, {"topics": (3, 8, 20), "alpha": (0.1, 1.0)}, seeded=True),
+    TopicFinder("Doc-p", doc_pivot, {"threshold": (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)}, rebuilt=True),
+    TopicFinder("GFeat-p", graph_pivot, {"terms": (20, 60), "epsilon": (0.4, 0.55, 0.7)}, rebuilt=True),
+    TopicFinder("SFPM", sfpm, {"terms": (20, 60), "b": (3, 5, 8)}, rebuilt=True),
+    TopicFinder("BNgram", bngram, {"history": (2, 10), "lengths": ((1, 2, 3), (2, 3), (3,))}, rebuilt=True),
+    TopicFinder("SVD-KMeans", svd_kmeans, {"topics": (3, 8, 20), "dimensions": (10, 30)}, seeded=True, rebuilt=True),
+    TopicFinder("SNMF-Orig", snmf_original, _ANCHORS, rebuilt=True),
+    TopicFinder("SNMF-KL", snmf_kl, _ANCHORS, rebuilt=True),
+    TopicFinder("Exemplar", exemplar, {"epsilon": (0.01, 0.1, 0.3), "sample": (200, 1000)}, seeded=True, rebuilt=True),
+    TopicFinder("frequency", frequency, one_list=True),
+    TopicFinder("frequency difference", frequency_difference, one_list=True),
+)
+BASELINES = {finder.name: finder for finder in _FINDERS}
 
-__all__ = ["BASELINES", "HISTORY", "Baseline", "Topics", "Window", "grid"]
+__all__ = ["BASELINES", "HISTORY", "TopicFinder", "Topics", "Window"]

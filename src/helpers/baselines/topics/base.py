@@ -1,14 +1,14 @@
 """What the topic baselines share."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import TfidfTransformer
 
-from helpers.core.arrays import owners
+from helpers.core.baseline import Baseline
 from helpers.heartbeat.bags import Bags
 from helpers.heartbeat.paper.graph import TOPIC_WORDS
 from helpers.heartbeat.pulse import best
@@ -25,6 +25,10 @@ class Window:
 
     now: Bags
     earlier: Sequence[Bags]
+    seed: int = 0
+
+    def __len__(self) -> int:
+        return len(self.now)
 
     def counts_before(self, words: np.ndarray, windows: int = HISTORY) -> np.ndarray:
         """How many posts of the last `windows` windows have each of these words."""
@@ -44,31 +48,22 @@ class Window:
         return matrix[:, chosen], words[chosen]
 
     def topic(self, words: np.ndarray, weights: np.ndarray) -> list[str]:
-        """The heaviest of the words, by name."""
+        """The spellings of the words with the largest weights."""
         return self.now.names[words[best(weights, TOPIC_WORDS)]].tolist()
 
 
-@dataclass(frozen=True)
-class Baseline:
-    """A method and the settings that it is tuned over. With `one_list`, it gives one long topic: a ranking of words."""
+@dataclass(frozen=True, kw_only=True)
+class TopicFinder(Baseline):
+    """A `Baseline` whose `function(window, **settings)` gives `Topics`."""
 
-    find: Callable[..., Topics]
-    grid: Sequence[dict[str, Any]] = field(default_factory=lambda: [{}])
-    one_list: bool = False
+    one_list: bool = False  # whether it gives one long topic, which is a ranking of words
 
-    def __call__(self, window: Window, *, seed: int = 0, **setting: Any) -> Topics:
-        topics = self.find(window, seed, **setting) if len(window.now) else []
-        return [topic for topic in topics if topic][:MOST_TOPICS]
-
-
-def grid(**choices: Sequence[Any]) -> list[dict[str, Any]]:
-    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+    def topics(self, window: Window, **settings: Any) -> Topics:
+        """The best topics that are not empty."""
+        found = self(window, **settings) if len(window) else []
+        return [topic for topic in found if topic][:MOST_TOPICS]
 
 
 def tf_idf(matrix: csr_array) -> csr_array:
     """A binary post-word matrix weighted by 1 + log(posts / posts with the word), with rows of unit length."""
-    weights = (1 + np.log(matrix.shape[0] / matrix.sum(axis=0)))[matrix.indices]
-    rows = owners(matrix.indptr)
-    return csr_array(
-        (weights / np.sqrt(np.bincount(rows, weights**2))[rows], matrix.indices, matrix.indptr), matrix.shape
-    )
+    return csr_array(TfidfTransformer(smooth_idf=False).fit_transform(matrix))

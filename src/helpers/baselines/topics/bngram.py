@@ -18,7 +18,7 @@ from helpers.text.tokens import like
 _BOOST, _CUT = 1.5, 0.5
 
 
-def bngram(window: Window, seed: int, *, history: int = 2, lengths: Sequence[int] = (2, 3), grams: int = 100) -> Topics:
+def bngram(window: Window, *, history: int = 2, lengths: Sequence[int] = (2, 3), grams: int = 100) -> Topics:
     """Score n-grams by df-idf_t = (df + 1) / (log(mean earlier df + 1) + 1), times 1.5 if one holds a name.
 
     The best are clustered by average linkage at the distance 1 - shared posts / the rarer one's posts, up to 0.5.

@@ -9,7 +9,7 @@ from helpers.heartbeat.pulse import best
 _BLOCK = 256
 
 
-def doc_pivot(window: Window, seed: int, *, threshold: float = 0.5) -> Topics:
+def doc_pivot(window: Window, *, threshold: float = 0.5) -> Topics:
     """A post joins the cluster of its nearest earlier post if their TF-IDF cosine reaches `threshold`.
 
     Clusters of two posts or more are ranked by the sum of exp(-p(word)) over their posts' words, and named by their

@@ -5,7 +5,7 @@ import numpy as np
 from helpers.baselines.topics.base import MOST_TOPICS, Topics, Window, tf_idf
 
 
-def exemplar(window: Window, seed: int, *, epsilon: float = 0.1, sample: int = 1000) -> Topics:
+def exemplar(window: Window, *, epsilon: float = 0.1, sample: int = 1000) -> Topics:
     """A topic is one post: the one whose cosines with a random `sample` of posts vary most, and so on down.
 
     Such a post is like some posts and unlike the rest. One with a cosine above `epsilon` to an exemplar is passed
@@ -14,7 +14,7 @@ def exemplar(window: Window, seed: int, *, epsilon: float = 0.1, sample: int = 1
     """
     matrix, words = window.now.matrix()
     vectors = tf_idf(matrix)
-    drawn = np.random.default_rng(seed).permutation(matrix.shape[0])[:sample]
+    drawn = np.random.default_rng(window.seed).permutation(matrix.shape[0])[:sample]
     cosines = vectors @ vectors[drawn].T
     variance = (cosines * cosines).mean(axis=1) - cosines.mean(axis=1) ** 2
     topics: Topics = []

@@ -6,9 +6,7 @@ from scipy.sparse.csgraph import connected_components
 from helpers.baselines.topics.base import Topics, Window
 
 
-def graph_pivot(
-    window: Window, seed: int, *, terms: int = 60, neighbours: int = 4, epsilon: float = 0.55, mu: int = 3
-) -> Topics:
+def graph_pivot(window: Window, *, terms: int = 60, neighbours: int = 4, epsilon: float = 0.55, mu: int = 3) -> Topics:
     """Link each salient term to its `neighbours` nearest by Jaccard similarity. SCAN's communities are the topics.
 
     A term outside all communities, such as a hub, joins each one to which it has two links or more. Departures: the

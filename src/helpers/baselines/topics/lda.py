@@ -6,7 +6,7 @@ from helpers.baselines.topics.base import Topics, Window
 from helpers.heartbeat.paper.graph import TOPIC_WORDS
 
 
-def lda(window: Window, seed: int, *, topics: int = 8, alpha: float = 0.1, sweeps: int = 200) -> Topics:
+def lda(window: Window, *, topics: int = 8, alpha: float = 0.1, sweeps: int = 200) -> Topics:
     """Topics by their number of tokens, each as its likeliest words.
 
     Departure: inference is collapsed Gibbs sampling (tomotopy), where Saeed et al. cite the collapsed variational
@@ -14,7 +14,7 @@ def lda(window: Window, seed: int, *, topics: int = 8, alpha: float = 0.1, sweep
     """
     import tomotopy
 
-    model = tomotopy.LDAModel(k=topics, alpha=alpha, eta=0.01, seed=seed)
+    model = tomotopy.LDAModel(k=topics, alpha=alpha, eta=0.01, seed=window.seed)
     model.optim_interval = 0
     for words in np.split(window.now.names[window.now.ids], window.now.indptr[1:-1]):
         model.add_doc(words.tolist())

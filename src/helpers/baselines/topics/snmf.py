@@ -17,12 +17,12 @@ from helpers.heartbeat.pulse import best
 _WORDS, _STEPS, _TINY = 300, 50, 1e-12
 
 
-def snmf_original(window: Window, seed: int, *, topics: int = 4, anchor_share: float = 0.08) -> Topics:
+def snmf_original(window: Window, *, topics: int = 4, anchor_share: float = 0.08) -> Topics:
     """The original Recover, which inverts the anchors' block of Q. See the module for departures."""
     return _factorise(window, recover_original, topics, anchor_share)
 
 
-def snmf_kl(window: Window, seed: int, *, topics: int = 4, anchor_share: float = 0.08) -> Topics:
+def snmf_kl(window: Window, *, topics: int = 4, anchor_share: float = 0.08) -> Topics:
     """RecoverKL. Further departure: its convex problem is solved by EM steps, not by exponentiated gradient."""
     return _factorise(window, recover_kl, topics, anchor_share)
 

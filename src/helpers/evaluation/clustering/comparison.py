@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.baselines.corpus import Corpus
-from helpers.baselines.detection.method import LEVELS, SINGLETONS, Grid, Method, Settings
-from helpers.core.errors import InputError
+from helpers.baselines.detection.method import LEVELS, SINGLETONS, Method
 from helpers.core.progress import progress
+from helpers.core.search import Settings, search, spell
 from helpers.evaluation.clustering.data import Benchmark, sample
 from helpers.events.scores import cluster_scores
 
@@ -25,29 +25,6 @@ _UNTUNED: dict[str, Settings] = {level: {} for level in LEVELS}
 class Tuned(NamedTuple):
     settings: dict[str, Settings]  # by level
     trials: pd.DataFrame  # level, settings as text, and development AMI
-
-
-def search(score: Callable[[Settings], float], grid: Grid, *, budget: int = BUDGET) -> list[tuple[Settings, float]]:
-    """At most `budget` settings of the grid with their scores, best first.
-
-    The grid's middle comes first and random points fill half the budget. Each further trial is the untried point
-    nearest to the best so far.
-    """
-    if budget < 1 or not all(map(len, grid.values())):
-        raise InputError("tuning needs a budget of at least 1, and at least one value for each setting")
-    sizes = np.array([len(values) for values in grid.values()])
-    points = np.random.default_rng(0).permutation(np.array(list(product(*map(range, sizes))), int))
-    untried, trials = np.ones(len(points), bool), list[tuple[Settings, float]]()
-    best, highest = sizes // 2, -np.inf
-    for trial in range(min(budget, len(points))):
-        distance = np.zeros(len(points)) if 0 < trial < budget // 2 else ((points - best) ** 2).sum(axis=1)
-        index = np.where(untried, distance, np.inf).argmin()
-        untried[index] = False
-        settings = {name: values[place] for (name, values), place in zip(grid.items(), points[index], strict=True)}
-        trials.append((settings, score(settings)))
-        if trials[-1][1] > highest:
-            best, highest = points[index], trials[-1][1]
-    return sorted(trials, key=lambda trial: -trial[1])
 
 
 def tune(method: Method, development: Mapping[str, pd.DataFrame], *, budget: int = BUDGET, seed: int = 0) -> Tuned:
@@ -150,9 +127,3 @@ def summarise(runs: pd.DataFrame) -> dict[str, Any]:
     """Means over seeds, and the scores' standard deviations ("AMI sd"), which are missing where there was one run."""
     spread = {f"{score} sd": runs[score].std() for score in SCORES}
     return {**runs[SCORES].mean(), **spread, "groups": round(runs["groups"].mean()), "CPU s": runs["CPU s"].mean()}
-
-
-def spell(settings: Settings) -> str:
-    return ", ".join(
-        f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}" for name, value in settings.items()
-    )

@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from helpers.baselines.corpus import Corpus
-from helpers.baselines.detection.method import LEVELS, SINGLETONS, Settings
+from helpers.baselines.detection.method import LEVELS, SINGLETONS
 from helpers.baselines.similarity.clusterers import dbscan, kernel_k_means, single_linkage, thresholds
 from helpers.baselines.similarity.measure import Measure
 from helpers.core.progress import progress
-from helpers.evaluation.clustering.comparison import WARM_UP, scored, search, spell, summarise
+from helpers.core.search import Settings, search, spell
+from helpers.evaluation.clustering.comparison import BUDGET as THRESHOLD_BUDGET
+from helpers.evaluation.clustering.comparison import WARM_UP, scored, summarise
 from helpers.events.scores import cluster_scores
 
 BUDGET = 4  # settings of a measure; under DBSCAN each gets the detection methods' number of trials for its threshold
@@ -33,7 +35,7 @@ def _tune_threshold(tree: np.ndarray, truth: pd.Series) -> tuple[float, float]:
     def score(settings: Settings) -> float:
         return cluster_scores(truth, dbscan(tree, **settings))["AMI"]
 
-    best, ami = search(score, {"threshold": thresholds(tree)})[0]
+    best, ami = search(score, {"threshold": thresholds(tree)}, budget=THRESHOLD_BUDGET)[0]
     return best["threshold"], ami
 
 

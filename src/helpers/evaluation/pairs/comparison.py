@@ -1,7 +1,7 @@
 """Run methods on a pair classification task, all under one tuning budget, and keep what the figures need."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import call
 from time import process_time
 from typing import NamedTuple
@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from helpers.core.baseline import Baseline
 from helpers.core.errors import InputError
 from helpers.core.progress import progress
-from helpers.gcn.methods import Method
+from helpers.core.search import Settings, combinations, search
 from helpers.gcn.problem import Problem
 
-MOST_SETTINGS = 2
+BUDGET = 2  # the settings that a method may try
 
 
 @dataclass(frozen=True)
@@ -32,17 +33,31 @@ class Results(NamedTuple):
     weights: pd.DataFrame  # a row for each path of a run
 
 
-def run(method: Method, problem: Problem, setting: float, seed: int) -> Run:
+def run(method: Baseline, problem: Problem, settings: Settings, seed: int) -> Run:
     """Fit once and score. `seconds` is the CPU time of both."""
     began = process_time()
-    fitted = method.fit(problem, setting, seed)
-    scores = {"setting": setting, "development": problem.development_accuracy(fitted.judge)}
+    fitted = method(replace(problem, seed=seed), **settings)
+    scores = {**settings, "development": problem.development_accuracy(fitted.judge)}
     scores |= problem.test_scores(fitted.judge) | fitted.facts
     return Run(scores | {"seconds": process_time() - began}, fitted.history, fitted.weights)
 
 
+def tuned_runs(method: Baseline, problem: Problem, seeds: Sequence[int], cached: Callable[..., Run]) -> list[Run]:
+    """A run for each seed, at the settings with the best development accuracy at the first seed."""
+    if not 1 <= (count := len(combinations(method.grid))) <= BUDGET:
+        raise InputError(f"{method.name} has {count} settings; each may try 1 to {BUDGET}")
+    tried = {}
+
+    def accuracy(settings: Settings) -> float:
+        tried[repr(settings)] = cached(run, method, problem, settings, seeds[0])
+        return tried[repr(settings)].scores["development"]
+
+    best, _ = search(accuracy, method.grid, budget=BUDGET)[0]
+    return [tried[repr(best)], *(cached(run, method, problem, best, seed) for seed in seeds[1:])]
+
+
 def compare(
-    methods: Iterable[Method], problems: Sequence[Problem], seeds: Sequence[int], *, cached: Callable[..., Run] = call
+    methods: Iterable[Baseline], problems: Sequence[Problem], seeds: Sequence[int], *, cached: Callable[..., Run] = call
 ) -> Results:
     """Choose each method's setting by development accuracy at the first seed, then run it at every seed.
 
@@ -50,12 +65,7 @@ def compare(
     """
     scores, curves, weights = [], [], []
     for method, problem in progress([(method, problem) for method in methods for problem in problems], "Methods"):
-        if not 1 <= len(method.settings) <= MOST_SETTINGS:
-            raise InputError(f"{method.name} has {len(method.settings)} settings; each may try 1 to {MOST_SETTINGS}")
-        trials = [cached(run, method, problem, setting, seeds[0]) for setting in method.settings]
-        best = int(np.argmax([trial.scores["development"] for trial in trials]))
-        others = [cached(run, method, problem, method.settings[best], seed) for seed in seeds[1:]]
-        for seed, result in zip(seeds, [trials[best], *others], strict=True):
+        for seed, result in zip(seeds, tuned_runs(method, problem, seeds, cached), strict=True):
             key = {"task": problem.name, "method": method.name, "seed": seed}
             scores.append(key | result.scores)
             curves += [key | row for row in result.history.to_dict("records")]

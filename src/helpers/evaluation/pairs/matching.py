@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from helpers.gcn.methods import Fitted, Method
+from helpers.core.baseline import Baseline
+from helpers.gcn.methods import Fitted
 from helpers.gcn.problem import Problem
 from helpers.similarity.kies import kies
 
@@ -32,20 +33,20 @@ PUBLISHED = pd.DataFrame(
 ).set_index(["task", "method"])
 
 
-def _never(problem: Problem, setting: float, seed: int) -> Fitted:
+def _never(problem: Problem) -> Fitted:
     return Fitted(lambda left, right: np.full(len(left), -1.0))
 
 
-def _kies_alone(problem: Problem, setting: float, seed: int) -> Fitted:
+def _kies_alone(problem: Problem) -> Fitted:
     measure = kies(problem.network, dict.fromkeys(problem.graph.paths, 1.0))
-    pairs, thresholds = problem.sampler().draw(np.random.default_rng(seed), 4096), np.arange(101) / 100
+    pairs, thresholds = problem.sampler().draw(np.random.default_rng(problem.seed), 4096), np.arange(101) / 100
     right = (measure(pairs.left, pairs.right) > thresholds[:, None]) == pairs.same
     threshold = thresholds[right.mean(axis=1).argmax()]
     return Fitted(lambda left, right: measure(left, right) - threshold)
 
 
-# The first never says "same". The second has no network: equal weights, and a threshold from the training pairs.
-REFERENCES = [Method("KIES alone", _kies_alone), Method("all singletons", _never)]
+# The first has no network: equal weights, and a threshold from the training pairs. The second never says "same".
+REFERENCES = [Baseline("KIES alone", _kies_alone, seeded=True), Baseline("all singletons", _never)]
 
 
 def summarise(scores: pd.DataFrame) -> pd.DataFrame:

@@ -17,7 +17,8 @@ from helpers.heartbeat.surprise import Tracker
 
 def time_methods(benchmark: Benchmark) -> pd.DataFrame:
     """`method, slot, posts, seconds` for each true window. A baseline runs at its function's defaults."""
-    methods: dict[str, Callable[[Window], object]] = {"WDHG": _wdhg, **BASELINES}
+    baselines = {name: baseline.topics for name, baseline in BASELINES.items()}
+    methods: dict[str, Callable[[Window], object]] = {"WDHG": _wdhg, **baselines}
     windows, rows = benchmark.true_windows, list(_time_default(benchmark))
     for name, method in methods.items():
         method(next(iter(windows.values())))  # loading a library is not the method's time

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.baselines.topics import BASELINES, Baseline, Topics, grid
+from helpers.baselines.topics import BASELINES, TopicFinder, Topics
+from helpers.core.search import combinations
 from helpers.evaluation.topics.benchmarks import Benchmark
 from helpers.evaluation.topics.scores import KS, Answer, count_hits
 from helpers.heartbeat.clock import Clock, whole_seconds
@@ -24,8 +25,8 @@ Setting = Mapping[str, Any]
 
 # Eighteen settings for every method that has any: a baseline's are six of its own at each of three depths.
 DEPTHS = (2, 4, 10)  # words that each topic gives to the list of keywords
-DEFAULT_GRID = grid(carry=(0.35, 0.5, 0.65), cohesion=(2.0, 1.0, 4.0), position=(0.5, 0.75))
-WDHG_GRID = grid(slot=("1min", "30s", "10s"), score=SCORES, omega=(1.0, 0.6))
+DEFAULT_GRID = combinations({"carry": (0.35, 0.5, 0.65), "cohesion": (2.0, 1.0, 4.0), "position": (0.5, 0.75)})
+WDHG_GRID = combinations({"slot": ("1min", "30s", "10s"), "score": SCORES, "omega": (1.0, 0.6)})
 _GROUPED = 100  # keywords that are grouped into topics
 
 
@@ -57,11 +58,14 @@ def score_wdhg(benchmark: Benchmark, settings: Iterable[Setting] = ({},), *, ks:
     return pd.concat(results, ignore_index=True)
 
 
-def score_baseline(benchmark: Benchmark, baseline: Baseline, *, seed: int = 0, ks: Sequence[int] = KS) -> pd.DataFrame:
+def score_baseline(
+    benchmark: Benchmark, baseline: TopicFinder, *, seed: int = 0, ks: Sequence[int] = KS
+) -> pd.DataFrame:
     """Every setting of the baseline's grid, on the true windows only."""
     graphs, results = _graphs(benchmark), []
-    for setting in baseline.grid:
-        found = {start: baseline(window, seed=seed, **setting) for start, window in benchmark.true_windows.items()}
+    windows = {start: replace(window, seed=seed) for start, window in benchmark.true_windows.items()}
+    for setting in combinations(baseline.grid):
+        found = {start: baseline.topics(window, **setting) for start, window in windows.items()}
         if baseline.one_list:
             answers = {start: _grouped(list(chain(*topics)), graphs[start]) for start, topics in found.items()}
             results.append(_count(benchmark, answers, setting, ks))
