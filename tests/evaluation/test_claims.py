@@ -8,52 +8,67 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.evaluation.claims import peng, saeed
+from helpers.evaluation.claims import peng_rules, saeed
 from helpers.evaluation.claims.page import as_html
-from helpers.evaluation.claims.rules import Estimate, leads
-from helpers.evaluation.claims.scorecard import FAILS, HOLDS, NOT_RUN, PAPERS, PRIVATE, as_table, scorecard
+from helpers.evaluation.claims.rules import MET, NOT_MET, OPEN, leads
+from helpers.evaluation.claims.scorecard import (
+    FAILS,
+    HOLDS,
+    INCONCLUSIVE,
+    NOT_RUN,
+    PAPERS,
+    UNTESTABLE,
+    as_table,
+    scorecard,
+)
 from helpers.evaluation.clustering.published import TABLES
 from helpers.evaluation.timing.pairs import PHASES
 
 CLAIMS = [claim for claims in PAPERS.values() for claim in claims]
 TESTED = [claim for claim in CLAIMS if claim.test]
-NOTEBOOKS = {claim.notebook for claim in CLAIMS} - {""}
-# These compare a worst case or a single sweep with a bound, and have no spread.
-BOUNDS = (peng.pair_threshold_clusters, peng.keeps_up, saeed.window_is_quick)
+NOTEBOOKS = {claim.notebook for claim in CLAIMS}
+# These compare quartiles, a worst case or a single sweep with a bound, and have no standard error.
+BOUNDS = (peng_rules.pairs_are_apart, peng_rules.pair_threshold_clusters, peng_rules.keeps_up)
+SWING = np.array([1, -1, -1, 1])
 
 
 def frame(columns, rows):
     return pd.DataFrame(rows, columns=columns.split(","))
 
 
+def folds(values, *scores, by="method"):
+    """Four folds of one seed, from each method's four values. Some folds are far harder than others, for all."""
+    hardness = np.array([0, -0.3, 0.1, -0.2])
+    parts = [
+        {by: name, "seed": 0, "fold": range(4)} | dict.fromkeys(scores, own + hardness) for name, own in values.items()
+    ]
+    return pd.concat(map(pd.DataFrame, parts), ignore_index=True)
+
+
 def planted(sign, sd):
     """The tables by name. Each claim is true of them if `sign` is 1 and false if -1; `sd` is the noise."""
-    lead, wobble = 0.1 * sign, sd * np.array([1, -1, -1, 1])
-    steps = dict.fromkeys(peng.MATCHERS, 0) | {"PP-GCN": 2, "PP-SE-GCN": 1, "PP-EW-GCN": 0, "PA-GCN": 0}
-    pairs = frame(
-        "task,method,accuracy,accuracy SD,F1,F1 SD",
-        [(task, name, *[0.6 + lead * n, sd] * 2) for task in ("event", "evolution") for name, n in steps.items()],
-    )
+    lead, wobble = 0.1 * sign, sd * SWING
 
-    def clusters(table, own, shift=0):
-        rows = [
-            (level, name, 0.5, *[0.5 + lead * (name == own) + shift + 5 * sd * (-1) ** n * bool(shift), sd] * 2)
-            for level in ("event", "story")
-            for n, name in enumerate(TABLES[table])
-        ]
-        unpublished = ("event", "default", None, 1, 0, 1, 0)  # is no rival
-        return frame("level,method,paper's NMI,NMI,NMI sd,AMI,AMI sd", [*rows, unpublished])
+    def at_both(column, levels, table):
+        return pd.concat(table.assign(**{column: level}) for level in levels).reset_index(drop=True)
 
-    def curves(by, own, rivals):
-        rows = [
-            (name, k, *[(value := 0.5 + lead * (name == own)), value - 2 * sd, value + 2 * sd] * 2)
-            for name in (own, *rivals)
-            for k in (2, 10, 20)
-        ]
-        columns = [f"{score}{end}" for score in ("T-Recall", "K-Precision") for end in ("", " low", " high")]
-        return frame(",".join([by, "K", *columns]), rows)
+    def led_by(own, rivals):
+        return dict.fromkeys(rivals, 0.5) | {own: 0.5 + lead + wobble}
 
-    falls = [("PA-GCN", seed, 0.2 + lead + error) for seed, error in enumerate(wobble)] + [("PP-GCN", 0, 0.2)]
+    def clusters(table, own):
+        unpublished = {"default": 1}  # is no rival
+        return at_both("level", ("event", "story"), folds(led_by(own, TABLES[table]) | unpublished, "NMI", "AMI"))
+
+    def means(values):
+        return pd.DataFrame({"level": "event", "method": list(TABLES["V"]), "NMI": values, "AMI": values})
+
+    matchers = led_by("PP-GCN", [*peng_rules.MATCHERS, "PP-EW-GCN", "PA-GCN"]) | {"PP-SE-GCN": 0.5 + lead + wobble}
+    pairs = at_both("task", ("event", "evolution"), folds(matchers, "accuracy", "F1"))
+    falls = [
+        (name, seed, fall)
+        for seed in range(4)
+        for name, fall in [("PA-GCN", 0.5 + lead + wobble[seed]), ("PP-GCN", 0.5)]
+    ]
     ranked = pd.DataFrame({"rank": range(4), "same": 0.5 + lead + wobble, "different": 0.5 + wobble})
     sizes = np.array([1000, 2000, 4000, 8000])
     construction = dict.fromkeys(PHASES, 1.0) | {
@@ -61,15 +76,16 @@ def planted(sign, sd):
         "CPU total": sizes ** (1 + lead) * np.exp(wobble),
         "entity disambiguation": (1 + 3 * lead) * np.exp(2 * wobble),
     }
-    stream = {"method": "paper", "hours": [0, 12, 24, 36], "posts": 10}
-    milliseconds = dict.fromkeys(saeed.TIMED, 10) | {"WDHG": 10 - 10 * lead, "BNgram": 10 + 10 * lead}
-    topics = curves("method", "WDHG", saeed.BASELINES)
+    stream = {"method": "paper", "hours": [0, 12, 24, 36], "posts": 50_000}
+    whole = np.array([1, 1, 1, 12 * 3600 - sign])
+    costs = {"whole slice": whole, "retrieval": whole * (0.1 - lead / 2 + wobble), "detection": 1 + lead + wobble}
+    times = folds(dict.fromkeys(saeed.TIMED, 1) | {"WDHG": 1 - lead + wobble}, "seconds")
     return {
-        "table1_matching": pairs,
-        "gcn_scores": pairs,
+        "table1_folds": pairs,
+        "gcn_folds": pairs,
         "fig6_training": frame(
             "task,method,seed,epoch,accuracy",
-            [("event", name, seed, epoch, 1 - fall * epoch) for name, seed, fall in falls for epoch in (1, 0)],
+            [("event", name, seed, 1 + 6999 * end, 1 - fall * end) for name, seed, fall in falls for end in (1, 0)],
         ),
         "fig7_posts": ranked,
         "fig8_events": ranked,
@@ -78,28 +94,24 @@ def planted(sign, sd):
         ),
         "table2_construction": pd.DataFrame(construction),
         "table_3": frame(
-            "level,method,posts,NMI,NMI sd",
-            [("event", "H-DBSCAN", 100, 0.9, sd), ("event", "H-DBSCAN", 200, 0.8 + lead, sd)],
+            "level,method,posts,NMI,NMI sd,seeds",
+            [("event", "H-DBSCAN", 100, 0.901, sd, 3), ("event", "H-DBSCAN", 200, 0.8 + lead, None, 1)],
         ),
-        "table_4": clusters("IV", "KIES"),
-        "table_5": clusters("V", "KIES", -lead),
-        "table_6": clusters("VI", "H-DBSCAN"),
+        "table_4": means(0.5 + lead + np.resize(wobble, 7)),
+        "table_5": means(0.5),
+        "table_4_folds": clusters("IV", "KIES"),
+        "table_5_folds": clusters("V", "KIES"),
+        "table_6_folds": clusters("VI", "H-DBSCAN"),
         "threads": frame(
             "level,posts,threads,seconds",
             [("event", 100, threads, 1 + lead * (threads == 1) + noise) for threads in (1, 2) for noise in wobble],
         ),
-        "table_7": pd.DataFrame({"meta-path": "IEI", "retrieved posts": 5000, "CPU seconds": 18 * (1 - lead + wobble)}),
-        "figure_12": pd.DataFrame(
-            stream | {"whole slice": [1, 1, 1, 12 * 3600 - sign], "detection": 1 + lead + wobble, "evolution": 1}
-        ),
+        "figure_12": pd.DataFrame(stream | costs | {"evolution": 1}),
         "figure_13": pd.DataFrame(stream | {"level": "event", "NMI": 0.88 + lead + wobble, "NMI of singletons": 0.8}),
-        "graph_scores": pd.DataFrame({"AC": [1, 1 + lead, 1]}),
-        "heartbeat": pd.DataFrame({"centrality": 1 + wobble}),
-        "scores": curves("score", "centrality", ["growth", "product"]),
-        "curves_keywords": topics,
-        "facup_keywords": topics,
-        "windows": pd.DataFrame({"method": "WDHG", "seconds": 60 * (1 - 5 * lead) * (1 + wobble)}),
-        "means": frame("method,milliseconds", milliseconds.items()),
+        "true_rises": pd.DataFrame({"rise": 2 + lead + wobble}),
+        "scores_folds": folds(led_by("centrality", ["growth", "product"]), "T-Recall@10", by="score"),
+        "curves_folds": folds(led_by("WDHG", saeed.BASELINES), "T-Recall@20", "K-Precision@2"),
+        "times": times.rename(columns={"fold": "slot", "seed": "stream"}),
     }
 
 
@@ -125,26 +137,35 @@ def test_every_rule_can_pass_and_can_fail(tmp_path, sign, verdict):
     assert [claim.says for claim in TESTED if found[claim] != verdict] == []
 
 
-def test_the_same_leads_within_the_noise_do_not_hold(tmp_path):
-    save(tmp_path, planted(1, 0.3))
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_same_leads_within_the_noise_are_inconclusive(tmp_path, sign):
+    save(tmp_path, planted(sign, 0.3))
     found = verdicts(judged(tmp_path))
-    assert [claim.says for claim in TESTED if found[claim] == HOLDS and claim.test not in BOUNDS] == []
+    assert [claim.says for claim in TESTED if found[claim] != INCONCLUSIVE and claim.test not in BOUNDS] == []
+
+
+def test_a_light_stream_confirms_nothing_and_short_training_refutes_nothing():
+    assert [check.outcome for check in peng_rules.keeps_up(planted(1, 0)["figure_12"].assign(posts=990))] == [OPEN]
+    curves = planted(-1, 0.001)["fig6_training"]
+    assert [check.outcome for check in peng_rules.angle_overfits(curves.replace({"epoch": {7000: 24}}))] == [OPEN]
 
 
 def test_a_lead_must_be_over_every_rival_and_not_tiny():
-    scores = {"ours": Estimate(0.8, 0.01), "steady": Estimate(0.7), "erratic": Estimate(0.6, 0.2)}
-    assert leads("F1", scores, "ours", ["steady"]) == ("F1: ours 0.800 ± 0.010, steady 0.700", True)
-    assert leads("F1", scores, "ours", scores) == (
-        "F1: ours 0.800 ± 0.010, erratic 0.600 ± 0.200, too close to call",
-        False,
-    )
-    for value in (0.705, np.nan):
-        assert not leads("F1", scores | {"ours": Estimate(value)}, "ours", ["steady"]).passed
+    scores = {"ours": 0.8 + 0.01 * SWING, "steady": 0.7, "erratic": 0.6 + 0.3 * SWING}
+
+    def check(ours, rivals=("steady",)):
+        return leads("F1", folds(scores | {"ours": ours}, "F1"), "F1", "ours", rivals)
+
+    assert check(scores["ours"]) == ("F1: ours 0.700, steady 0.600, lead 0.100 ± 0.006", MET)
+    assert check(scores["ours"], scores) == ("F1: ours 0.700, erratic 0.500, lead 0.200 ± 0.167", OPEN)
+    assert [check(value).outcome for value in (0.705, np.nan, 0.6)] == [OPEN, OPEN, NOT_MET]
+    narrow_loss = 0.68 + 0.01 * SWING
+    assert [check(narrow_loss, rivals).outcome for rivals in (["steady"], scores)] == [NOT_MET, OPEN]
 
 
 def test_one_level_that_fails_is_enough(tmp_path):
     tables = planted(1, 0.001)
-    tables["table_6"].loc[lambda rows: (rows["level"] == "story") & (rows["method"] == "SKCG"), "AMI"] = 0.9
+    tables["table_6_folds"].loc[lambda rows: (rows["level"] == "story") & (rows["method"] == "SKCG"), "AMI"] += 0.3
     save(tmp_path, tables)
     row = as_table(judged(tmp_path)).set_index("where").loc["Table VI"]
     assert (row["verdict"], row["ours"].count("(met)"), row["data"]) == (FAILS, 3, "planted <posts>")
@@ -152,22 +173,31 @@ def test_one_level_that_fails_is_enough(tmp_path):
 
 def test_claims_without_their_corpus_or_a_current_notebook_are_not_run(tmp_path):
     save(tmp_path, planted(1, 0.001))
-    (tmp_path / "32_topic_baselines/figures/facup_keywords.csv").unlink()
-    notes = {"32_topic_baselines": ["the corpus facup is missing"], "41_detection_baselines": ["its code has changed"]}
+    (tmp_path / "32_topic_baselines/figures/curves_folds.csv").unlink()
+    notes = {
+        "32_topic_baselines": ["the corpus worldcup is missing"],
+        "41_detection_baselines": ["its code has changed"],
+    }
     table = as_table(judged(tmp_path, current=NOTEBOOKS - {"41_detection_baselines"}, notes=notes))
-    assert table[(table["verdict"] == NOT_RUN) & (table["notebook"] != "")]["ours"].tolist() == [
+    assert table[table["verdict"] == NOT_RUN]["ours"].tolist() == [
         "41_detection_baselines: its code has changed",
-        "32_topic_baselines: the corpus facup is missing",
+        *["32_topic_baselines: the corpus worldcup is missing"] * 2,
     ]
-    assert (table["verdict"] == PRIVATE).sum() == 3
+    assert (table["verdict"] == UNTESTABLE).sum() == 6
 
 
 @pytest.mark.parametrize("quick", [False, True])
 def test_the_page_names_simulated_data_links_notebooks_and_escapes_text(tmp_path, quick):
     save(tmp_path, planted(1, 0.001))
-    page = lxml.html.fromstring(as_html(judged(tmp_path), quick=quick, link="{}.html", linked=["20_training"]))
+    (tmp_path / "20_training/figures/fig6_training.png").touch()
+    page = lxml.html.fromstring(
+        as_html(judged(tmp_path, current=["20_training"]), quick=quick, link="{}.html", linked=["20_training"])
+    )
     assert ("These verdicts are about simulated data" in page.text_content()) == quick
-    assert set(page.xpath("//@href")) == {"20_training.html"}
+    assert set(page.xpath("//@href")) == {
+        "20_training.html",
+        *(f"20_training/{name}" for name in ("fig6_training.png", "fig6_training.csv", "gcn_folds.csv")),
+    }
     assert "planted <posts>" in page.text_content() and len(page.xpath("//tr[td]")) == len(CLAIMS)
 
 

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.first_story import FIRST_STORY
+from helpers.baselines.detection.h_dbscan import tuned_h_dbscan
 from helpers.baselines.detection.method import ALONE, Method
 from helpers.baselines.detection.own import detector_method
 from helpers.core.errors import InputError
@@ -11,6 +14,7 @@ from helpers.core.search import search
 from helpers.evaluation.clustering.comparison import by_size, compare, tune
 from helpers.evaluation.clustering.data import sample, simulated_split
 from helpers.evaluation.clustering.published import with_published
+from helpers.events.catalogue import shipped_model
 from helpers.events.detector import EventDetector
 from helpers.report.plots.comparisons import plot_by_size, plot_comparison
 from helpers.workbook.code import Package
@@ -70,7 +74,7 @@ def test_a_users_method_joins_the_table_with_its_spread_and_the_plot(split):
     assert scores["AMI sd"].notna().tolist() == [True, False, False] * 2
     assert scores["paper's NMI"].dropna().tolist() == [0.4079, 0.5325]
     assert scores["NMI"][2] > 0.7 and scores["AMI"].abs().max() < 0.06
-    bars = plot_comparison(scores, by="corpus", title="").axes[1].patches
+    bars = plot_comparison(scores, by="corpus", title="").axes[3].patches
     assert [bar.get_width() for bar in bars] == pytest.approx(scores["AMI"][3:].tolist())
 
 
@@ -98,6 +102,27 @@ def test_the_detector_is_scored_on_its_own_labels_by_size(split):
     assert scores["AMI sd"].notna().tolist() == [True, False] * 2
     both = pd.concat([scores.assign(level="event"), scores])
     assert plot_by_size(both, title="").axes[1].lines[0].get_ydata().tolist() == scores["NMI"][:2].tolist()
+
+
+def test_tuned_h_dbscan_is_the_detector_at_the_thresholds_that_the_baselines_search_chose(split):
+    method, posts, shipped = tuned_h_dbscan(), split[1][0].posts, shipped_model("paper")
+    tuned = tune(method, split[0], budget=6)
+    assert tuned.trials["level"].value_counts().tolist() == [6, 6]
+    model = replace(
+        shipped, **{level: replace(getattr(shipped, level), **own) for level, own in tuned.settings.items()}
+    )
+    detector, corpus = EventDetector(model=model).fit(posts), Corpus(posts)
+    for other in (0.8, 0.3):  # the join that a lower threshold leaves behind must serve
+        method(corpus, threshold=other)
+    for level, expected in {"event": detector.labels_, "story": detector.story_labels_}.items():
+        assert np.array_equal(method.labels(corpus, level, tuned.settings), pd.factorize(expected)[0])
+
+
+def test_rebuilt_baselines_are_marked_in_the_table_and_the_plot(split):
+    scores = compare([FIRST_STORY], *split, budget=1)
+    assert scores["rebuilt"].tolist() == [True, False] * 2
+    labels = plot_comparison(scores, by="corpus", title="").axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == ["TF-IDF first story †", "all singletons"]
 
 
 def test_a_smaller_sample_lies_within_a_larger(split):

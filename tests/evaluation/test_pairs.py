@@ -1,10 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from helpers.core.errors import InputError
 from helpers.evaluation.pairs.ablation import ABLATIONS
-from helpers.evaluation.pairs.comparison import compare, difference
+from helpers.evaluation.pairs.comparison import compare
 from helpers.evaluation.pairs.matching import REFERENCES, summarise
 from helpers.gcn.methods import Fitted, Method
 from helpers.gcn.problem import DEVELOPMENT, TEST, Problem
@@ -36,10 +35,14 @@ def test_the_table_has_the_papers_figures_beside_ours():
     assert table.loc["all singletons", ["accuracy", "F1"]].tolist() == [0.5, 0]
 
 
-def test_a_gap_within_the_noise_is_called_level():
-    scores = pd.DataFrame({"method": list("aabbcc"), "accuracy": [0.80, 0.84, 0.79, 0.83, 0.5, 0.52]})
-    assert difference(scores, "a", "b") == "a (0.820) is level with b (0.810)"
-    assert "beats" in difference(scores, "a", "c") and "loses to" in difference(scores, "c", "a")
+def test_the_folds_of_a_run_average_to_its_score():
+    def by_lot(problem, setting, seed):
+        return Fitted(lambda a, b: (problem.labels[a] == problem.labels[b]) ^ ((a + b + seed) % 3 == 0))
+
+    results = compare([Method("mine", by_lot)], [PROBLEM], [0, 1])
+    runs = results.folds.groupby("seed")["accuracy"]
+    assert runs.mean().tolist() == pytest.approx(results.scores["accuracy"].tolist())
+    assert runs.size().tolist() == [5, 5] and runs.std().min() > 0
 
 
 def test_ablations_drop_the_paths_that_they_name():

@@ -2,7 +2,7 @@ import pytest
 
 from helpers.baselines import topics
 from helpers.baselines.detection.catalogue import BASELINES
-from helpers.evaluation.claims.peng import MATCHERS
+from helpers.evaluation.claims.peng_rules import MATCHERS
 from helpers.evaluation.clustering.published import TABLES
 from helpers.report.style import colour
 

@@ -29,6 +29,13 @@ class Estimate(NamedTuple):
         gap = self.value - bound
         return int(np.sign(gap)) if abs(gap) > self.margin(confidence) else 0
 
+    def widened(self, *others: "Estimate") -> "Estimate":
+        """The same value, with the independent errors of the others added. The degrees of freedom are Welch's."""
+        parts = (self, *others)
+        variance = sum(part.error**2 for part in parts)
+        shares = sum(part.error**4 / part.freedom for part in parts)
+        return Estimate(self.value, variance**0.5, variance**2 / shares if shares > 0 else np.inf)
+
 
 def mean_of(values: ArrayLike) -> Estimate:
     """The mean of independent observations."""
@@ -37,6 +44,11 @@ def mean_of(values: ArrayLike) -> Estimate:
     if count < 2:
         return Estimate(float(observed[0]) if count else np.nan)
     return Estimate(float(observed.mean()), float(observed.std(ddof=1) / np.sqrt(count)), count - 1)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """The first less the second, for estimates from separate observations."""
+    return first._replace(value=first.value - second.value).widened(second)
 
 
 def paired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:

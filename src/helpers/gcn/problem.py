@@ -74,10 +74,12 @@ def split(size: int, seed: int) -> np.ndarray:
 
 
 def pair_scores(judge: Judge, pairs: Pairs) -> dict[str, float]:
+    return answer_scores(judge(pairs.left, pairs.right) > 0, pairs.same)
+
+
+def answer_scores(said: np.ndarray, same: np.ndarray) -> dict[str, float]:
     """Accuracy, and F1 of the answer "same"."""
-    said = judge(pairs.left, pairs.right) > 0
-    hits = (said & pairs.same).sum()
-    return {"accuracy": float((said == pairs.same).mean()), "F1": float(2 * hits / (said.sum() + pairs.same.sum()))}
+    return {"accuracy": float((said == same).mean()), "F1": float(2 * (said & same).sum() / (said.sum() + same.sum()))}
 
 
 def pair_problems(posts: pd.DataFrame, knowledge: KnowledgeBase | None = None, *, seed: int = 0) -> list[Problem]:

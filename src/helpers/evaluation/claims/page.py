@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from jinja2 import StrictUndefined, Template
 
-from helpers.evaluation.claims.rules import LEAST_LEAD
+from helpers.evaluation.claims.rules import LEAST_LEAD, MET, NOT_MET, OPEN
 from helpers.evaluation.claims.scorecard import VERDICTS, Scorecard
 
+_MARKS = {MET: "✓", OPEN: "?", NOT_MET: "✗"}
 _PAGE = """
 <style>
 div.scorecard table { width: 100%; min-width: 42rem; table-layout: fixed; font-size: .85rem; }
@@ -17,8 +18,9 @@ div.scorecard table tr :is(th, td) { padding: .5rem; text-align: left; vertical-
 .scorecard .verdict { display: inline-block; padding: .1rem .5rem; border-radius: .35rem; font-weight: 600; }
 .scorecard .v0 { background: #0072B2; color: #fff; }
 .scorecard .v1 { background: #B84E00; color: #fff; }
-.scorecard .v2 { background: #8C8C8C33; }
-.scorecard .v3 { border: 1px dashed #8C8C8C; }
+.scorecard .v2 { background: #DDCC77; color: #222; }
+.scorecard .v3 { background: #8C8C8C33; }
+.scorecard .v4 { border: 1px dashed #8C8C8C; }
 </style>
 <div class="scorecard">
 {% if quick %}
@@ -34,10 +36,13 @@ of the authors' data, which is not public.</p>
 {% if count %}<span class="verdict v{{ loop.index0 }}">{{ verdict }}: {{ count }}</span>{% endif %}
 {% endfor %}</p>
 {% endfor %}
-<p>A claim holds if it passes all its checks (✓). A lead must be beyond the noise, which is twice the spreads (±) added
-in quadrature, and in a score it must also be over {{ least }}. A check that is too close to call fails, without showing
-the opposite. A figure without ± comes from one run. Beside a method stands its strongest rival. AMI is NMI corrected
-for chance, and stories are Peng et al.'s event evolution.</p>
+<p>A claim holds if all its checks are met (✓), and does not hold if the evidence is against one of them (✗). Otherwise
+it is inconclusive (?). A check is decided only where Student's 95% interval lies wholly on one side, and a lead in a
+score must also be over {{ least }}. ± is a standard error. That of a lead is paired: a jackknife leaves the same test
+stories, or true slots, out for both methods, and the error over seeds is added. A loss to one of several rivals must
+hold at a confidence raised for their number. Beside a method stands the rival that decides. Most rivals were rebuilt
+from descriptions, as their tables mark, so a verdict is about our versions. AMI is NMI corrected for chance, and
+stories are Peng et al.'s event evolution.</p>
 {% for paper, findings in card.items() %}
 <h2>{{ paper }}{% if quick %}, on simulated data{% endif %}</h2>
 <div class="wide"><table>
@@ -47,10 +52,12 @@ for chance, and stories are Peng et al.'s event evolution.</p>
 <tr>
 <td>{{ claim.says }}<br><small>{{ claim.where }}
 {% if claim.notebook in linked %}· <a href="{{ link.format(claim.notebook) }}">{{ claim.notebook }}</a>
-{% elif claim.notebook %}· {{ claim.notebook }}{% endif %}</small></td>
+{% else %}· {{ claim.notebook }}{% endif %}
+{% for file in found.files %}· <a href="{{ link.format(claim.notebook).removesuffix('.html') }}/{{ file }}">
+{{- "figure" if file.endswith(".png") else file }}</a> {% endfor %}</small></td>
 <td><span class="verdict v{{ verdicts.index(found.verdict) }}">{{ found.verdict }}</span></td>
 <td>{% for part in claim.published.split("; ") %}<div>{{ part }}</div>{% endfor %}</td>
-<td>{% for check in found.checks %}<div class="check">{{ "✓" if check.passed else "✗" }}
+<td>{% for check in found.checks %}<div class="check">{{ marks[check.outcome] }}
 {{ check.text | replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}") }}</div>
 {% else %}{{ found.reason }}{% endfor %}
 {% if found.checks %}<small>Data: {{ found.data }}</small>
@@ -64,6 +71,11 @@ for chance, and stories are Peng et al.'s event evolution.</p>
 
 
 def as_html(card: Scorecard, *, quick: bool, link: str, linked: Collection[str]) -> str:
-    """`link` is the address of a notebook, with `{}` for its name. Only the `linked` notebooks have one."""
+    """`link` is the address of a notebook, with `{}` for its name. Only the `linked` notebooks have one.
+
+    A notebook's figures and tables are sought in the folder of the same address, without ".html".
+    """
     page = Template(_PAGE, autoescape=True, undefined=StrictUndefined)
-    return page.render(card=card, quick=quick, link=link, linked=linked, verdicts=VERDICTS, least=LEAST_LEAD)
+    return page.render(
+        card=card, quick=quick, link=link, linked=linked, verdicts=VERDICTS, least=LEAST_LEAD, marks=_MARKS
+    )

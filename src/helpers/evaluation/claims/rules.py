@@ -1,83 +1,71 @@
-"""What a claim is, and the comparisons that decide one. Noise never counts in a claim's favour."""
+"""What a claim is, and the comparisons that decide one. A comparison within the noise decides nothing."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-LEAST_LEAD = 0.01  # in a score from 0 to 1: seeds can agree far more closely than two test sets would
+from helpers.core.significance import CONFIDENCE, Estimate
+from helpers.evaluation.folds import lead
 
-
-class Estimate(NamedTuple):
-    value: float
-    spread: float = np.nan  # missing for a single run
-
-    def __str__(self) -> str:
-        digits = 3 if abs(self.value) < 2 else 1
-        return f"{self.value:.{digits}f}" + ("" if np.isnan(self.spread) else f" ± {self.spread:.{digits}f}")
+LEAST_LEAD = 0.01  # in a score from 0 to 1: a smaller lead does not bear a claim out, however steady it is
+MET, OPEN, NOT_MET = 1, 0, -1  # as `Estimate.side` gives them
+OUTCOMES = {MET: "met", OPEN: "inconclusive", NOT_MET: "not met"}
 
 
 class Check(NamedTuple):
-    """One comparison: our figures in words, and whether they bear the claim out."""
+    """One comparison: our figures in words, and MET, OPEN or NOT_MET."""
 
     text: str
-    passed: bool
+    outcome: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     """`test` takes the `tables` of the `notebook`, and its docstring is the rule as readers see it.
 
-    A claim without a test gives the reason in `untested`. It cannot be tested on public data if it is `private`.
+    A claim that cannot be tested here has no `test`, and gives the reason in `untested`.
     """
 
     where: str
     says: str
     published: str
-    notebook: str = ""
+    notebook: str
+    figure: str = ""  # the notebook's figure that shows the result
     tables: tuple[str, ...] = ()
-    quick_tables: tuple[str, ...] | None = None  # where they differ; empty if only the paper profile has the data
+    quick_tables: tuple[str, ...] = ()  # where they differ
     test: Callable[..., Iterable[Check]] | None = None
     untested: str = ""
-    private: bool = False
 
 
-def noise(*estimates: Estimate) -> float:
-    """Twice the spread of a difference between independent estimates.
+def written(estimate: Estimate) -> str:
+    """The value with its standard error.
 
-    >>> noise(Estimate(1, 3), Estimate(2, 4), Estimate(0))
-    10.0
+    >>> written(Estimate(0.5, 0.01)), written(Estimate(12.34))
+    ('0.500 ± 0.010', '12.3')
     """
-    return 2 * float(np.sqrt(np.nansum([estimate.spread**2 for estimate in estimates])))
+    digits = 3 if abs(estimate.value) < 2 else 1
+    return f"{estimate.value:.{digits}f}" + ("" if np.isnan(estimate.error) else f" ± {estimate.error:.{digits}f}")
 
 
-def above(first: Estimate, second: Estimate, *, least: float = 0.0) -> bool:
-    """Whether the first is higher by more than the noise, and than `least`. A missing value is above nothing."""
-    return bool(first.value - second.value > max(noise(first, second), least))
+def lead_outcome(gap: Estimate, *, rivals: int = 1, least: float = LEAST_LEAD) -> int:
+    """The outcome of a lead over one of so many rivals.
+
+    Losing to any one rival refutes a claim, so a loss must hold at a confidence that allows for their number
+    (Bonferroni). A win needs no such allowance, as all rivals must be beaten.
+    """
+    if gap.side() == MET and gap.value > least:
+        return MET
+    return min(gap.side(confidence=1 - (1 - CONFIDENCE) / rivals), OPEN)
 
 
-def exceeds(text: str, first: Estimate, second: Estimate, *, least: float = 0.0) -> Check:
-    """`above` as a check, which says so where neither is above the other."""
-    passed = above(first, second, least=least)
-    return Check(text if passed or above(second, first, least=least) else f"{text}, too close to call", passed)
-
-
-def mean_of(values: pd.Series) -> Estimate:
-    """The mean, with its standard error."""
-    return Estimate(values.mean(), values.sem())
-
-
-def estimates(table: pd.DataFrame, score: str, spread: str, *, by: str = "method") -> dict[str, Estimate]:
-    return {row[by]: Estimate(row[score], row[spread]) for _, row in table.iterrows()}
-
-
-def leads(
-    label: str, scores: Mapping[str, Estimate], method: str, rivals: Iterable[str], *, least: float = LEAST_LEAD
-) -> Check:
-    """Whether the method is above every rival. It names the best of those that it is not above, or else of all."""
-    own, others = scores[method], {name: scores[name] for name in rivals if name != method}
-    unbeaten = [name for name, other in others.items() if not above(own, other, least=least)]
-    rival = max(unbeaten or others, key=lambda name: others[name].value)
-    return exceeds(f"{label}: {method} {own}, {rival} {others[rival]}", own, others[rival], least=least)
+def leads(label: str, folds: pd.DataFrame, score: str, method: str, rivals: Iterable[str], by: str = "method") -> Check:
+    """Whether the method is above every rival. The text names the best of the rivals that decide the outcome."""
+    gaps = {rival: lead(folds, method, rival, score, by=by) for rival in rivals if rival != method}
+    outcomes = {rival: lead_outcome(gap, rivals=len(gaps)) for rival, gap in gaps.items()}
+    rival = min(gaps, key=lambda name: (outcomes[name], gaps[name].value))
+    means = folds.groupby(by)[score].mean()
+    text = f"{label}: {method} {means[method]:.3f}, {rival} {means[rival]:.3f}, lead {written(gaps[rival])}"
+    return Check(text, outcomes[rival])

@@ -7,10 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.evaluation.claims import peng, saeed
-from helpers.evaluation.claims.rules import Check, Claim
+from helpers.evaluation.claims.rules import MET, NOT_MET, OPEN, OUTCOMES, Check, Claim
 
 PAPERS = {"Peng et al. (2021)": peng.CLAIMS, "Saeed et al. (2019)": saeed.CLAIMS}
-VERDICTS = HOLDS, FAILS, PRIVATE, NOT_RUN = "holds", "does not hold", "cannot be tested on public data", "not run"
+HOLDS, FAILS, INCONCLUSIVE = "holds", "does not hold", "inconclusive"
+UNTESTABLE, NOT_RUN = "cannot be tested here", "not run"
+VERDICTS = (HOLDS, FAILS, INCONCLUSIVE, UNTESTABLE, NOT_RUN)
+_BY_WORST_CHECK = {MET: HOLDS, OPEN: INCONCLUSIVE, NOT_MET: FAILS}
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Finding:
     checks: tuple[Check, ...] = ()
     data: str = ""
     reason: str = ""
+    files: tuple[str, ...] = ()  # its figure and tables, among those that its notebook saved
 
     @property
     def rule(self) -> str:
@@ -35,19 +39,19 @@ def scorecard(folder: Path, *, quick: bool, current: Collection[str], notes: Map
     """Judge the run in `folder`, reading only its `current` notebooks. `notes` say what each notebook lacked."""
 
     def judge(claim: Claim) -> Finding:
+        saved = folder / claim.notebook / "figures"
+        names = claim.quick_tables if quick and claim.quick_tables else claim.tables
+        wanted = [f"{claim.figure}.png", *(f"{name}.csv" for name in names)]
+        files = tuple(name for name in wanted if claim.notebook in current and (saved / name).exists())
         if not claim.test:
-            return Finding(claim, PRIVATE if claim.private else NOT_RUN, reason=claim.untested)
-        names = claim.quick_tables if quick and claim.quick_tables is not None else claim.tables
-        if not names:
-            return Finding(claim, NOT_RUN, reason="Only the paper profile has this corpus.")
-        paths = [folder / claim.notebook / "figures" / f"{name}.csv" for name in names]
-        if claim.notebook not in current or not all(path.exists() for path in paths):
+            return Finding(claim, UNTESTABLE, reason=claim.untested, files=files)
+        if not set(wanted[1:]) <= set(files):
             why = "; ".join(notes.get(claim.notebook, ())) or f"this run has no {' or '.join(names)} table from it"
             return Finding(claim, NOT_RUN, reason=f"{claim.notebook}: {why}")
-        tables = [pd.read_csv(path) for path in paths]
+        tables = [pd.read_csv(saved / name) for name in wanted[1:]]
         checks = tuple(claim.test(*tables))
-        verdict = HOLDS if checks and all(check.passed for check in checks) else FAILS
-        return Finding(claim, verdict, checks, data="; ".join(pd.concat(table["source"] for table in tables).unique()))
+        data = "; ".join(pd.concat(table["source"] for table in tables).unique())
+        return Finding(claim, _BY_WORST_CHECK[min(check.outcome for check in checks)], checks, data, files=files)
 
     return {paper: [judge(claim) for claim in claims] for paper, claims in PAPERS.items()}
 
@@ -60,7 +64,7 @@ def as_table(card: Scorecard) -> pd.DataFrame:
             "claim": found.claim.says,
             "verdict": found.verdict,
             "published": found.claim.published,
-            "ours": "; ".join(f"{text} ({'met' if met else 'not met'})" for text, met in found.checks) or found.reason,
+            "ours": "; ".join(f"{text} ({OUTCOMES[outcome]})" for text, outcome in found.checks) or found.reason,
             "data": found.data,
             "rule": found.rule,
             "notebook": found.claim.notebook,

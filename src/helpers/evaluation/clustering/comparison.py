@@ -1,12 +1,11 @@
 """Tune each detection method on development posts with one budget, then score it unchanged on others."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
 from operator import call
 from time import process_time
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from helpers.baselines.corpus import Corpus
@@ -14,11 +13,10 @@ from helpers.baselines.detection.method import LEVELS, SINGLETONS, Method
 from helpers.core.progress import progress
 from helpers.core.search import Settings, search, spell
 from helpers.evaluation.clustering.data import Benchmark, sample
+from helpers.evaluation.clustering.runs import WARM_UP, scored, scored_by_fold, summarise
 from helpers.events.scores import cluster_scores
 
 BUDGET = 30  # trials for each method at each level
-SCORES = ["NMI", "AMI", "ARI"]
-WARM_UP = 100  # posts
 _UNTUNED: dict[str, Settings] = {level: {} for level in LEVELS}
 
 
@@ -48,16 +46,18 @@ def evaluate(
 ) -> pd.DataFrame:
     """A row for each seed: NMI, AMI, ARI, the number of groups, and CPU seconds from the texts to the labels."""
     _, level, posts = benchmark
-    method.labels(Corpus(posts.head(WARM_UP)), level, settings)  # imports and compiling stay out of the timing
+    method.labels(Corpus(posts.head(WARM_UP)), level, settings)
     rows = []
     for seed in seeds if method.seeded else seeds[:1]:
         corpus, began = Corpus(posts, seed=seed), process_time()
         labels = method.labels(corpus, level, settings)
-        rows.append(scored(posts[level], labels, process_time() - began + corpus.saved_seconds))
+        rows.append(
+            {"seed": seed} | scored_by_fold(posts, level, labels, process_time() - began + corpus.saved_seconds)
+        )
     return pd.DataFrame(rows)
 
 
-def compare(
+def run_methods(
     methods: Iterable[Method],
     development: Mapping[str, pd.DataFrame],
     benchmarks: Sequence[Benchmark],
@@ -66,30 +66,55 @@ def compare(
     seeds: Sequence[int] = (0, 1, 2),
     cached: Callable[..., Any] = call,
 ) -> pd.DataFrame:
-    """A row for each benchmark (`corpus`, `level`) and `method`, with all singletons last. See `summarise`.
-
-    With `cached=task.cached`, each method's tuning and each of its scores is kept on disk on its own.
-    """
-    rows = []
+    """The runs behind `compare`, which describes the parameters: a row for each benchmark, method and seed."""
+    runs: dict[str, list[pd.DataFrame]] = {benchmark.name: [] for benchmark in benchmarks}
     for method in progress([*methods, SINGLETONS], "Methods"):
         tuned = cached(tune, method, development, budget=budget, seed=seeds[0])
         for benchmark in [benchmark for benchmark in benchmarks if benchmark.level in method.levels]:
-            runs = cached(evaluate, method, tuned.settings, benchmark, seeds=seeds)
             trials = tuned.trials[tuned.trials["level"] == benchmark.level]
-            rows.append(
-                {"corpus": benchmark.name, "level": benchmark.level, "method": method.name}
-                | summarise(runs)
-                | {"settings": spell(tuned.settings[benchmark.level]), "trials": len(trials)}
-                | {"development AMI": trials["AMI"].max()}
+            facts = {
+                "corpus": benchmark.name,
+                "level": benchmark.level,
+                "method": method.name,
+                "rebuilt": method.rebuilt,
+                "settings": spell(tuned.settings[benchmark.level]),
+                "trials": len(trials),
+                "development AMI": trials["AMI"].max(),
+            }
+            runs[benchmark.name].append(
+                cached(evaluate, method, tuned.settings, benchmark, seeds=seeds).assign(**facts)
             )
-    order = {benchmark.name: place for place, benchmark in enumerate(benchmarks)}
-    return pd.DataFrame(rows).sort_values(
-        "corpus", key=lambda names: names.map(order), kind="stable", ignore_index=True
-    )
+    return pd.concat(chain(*runs.values()), ignore_index=True)
+
+
+def compare(
+    methods: Iterable[Method], development: Mapping[str, pd.DataFrame], benchmarks: Sequence[Benchmark], **options: Any
+) -> pd.DataFrame:
+    """Tune each method on the development posts, and score it on each benchmark.
+
+    Parameters
+    ----------
+    methods : iterable of Method
+    development : dict of str to DataFrame
+        For "event" and for "story", the labelled posts on which the settings are chosen.
+    benchmarks : sequence of Benchmark
+    budget : int, default 30
+        The trials for each method at each level.
+    seeds : sequence of int, default (0, 1, 2)
+        For the methods that draw random numbers. Tuning uses the first.
+    cached : callable, optional
+        A notebook's `task.cached`, which keeps each method's tuning and each of its scores on disk.
+
+    Returns
+    -------
+    DataFrame
+        A row for each benchmark (`corpus`, `level`) and `method`, with all singletons last.
+    """
+    return summarise(run_methods(methods, development, benchmarks, **options), ["corpus", "level", "method"])
 
 
 def score_levels(method: Method, posts: pd.DataFrame, *, seed: int = 0) -> dict[str, dict[str, float]]:
-    """By level that the posts have labels for, the scores of one run of a method that needs no settings."""
+    """The scores of one run of a method without settings, at each level for which the posts have labels."""
     method.labels(Corpus(posts.head(WARM_UP)), "story", _UNTUNED)
     corpus, began = Corpus(posts, seed=seed), process_time()
     runs = {level: method.labels(corpus, level, _UNTUNED) for level in LEVELS if level in posts}
@@ -112,18 +137,6 @@ def by_size(
     for ((_, level, posts), sizes), method in progress(list(product(sized, [*methods, SINGLETONS])), "Sizes"):
         for size in sizes:
             samples = {seed: sample(posts, size, seed=seed) for seed in (seeds if size < len(posts) else seeds[:1])}
-            runs = [cached(score_levels, method, chosen, seed=seed)[level] for seed, chosen in samples.items()]
             key = {"level": level, "method": method.name, "posts": min(size, len(posts))}
-            rows.append(key | summarise(pd.DataFrame(runs)))
-    return pd.DataFrame(rows)
-
-
-def scored(truth: pd.Series, labels: np.ndarray, seconds: float) -> dict[str, float]:
-    scores = {name: round(score, 7) + 0.0 for name, score in cluster_scores(truth, labels).items()}  # never -0.000
-    return {**scores, "groups": labels.max() + 1, "CPU s": seconds}
-
-
-def summarise(runs: pd.DataFrame) -> dict[str, Any]:
-    """Means over seeds, and the scores' standard deviations ("AMI sd"), which are missing where there was one run."""
-    spread = {f"{score} sd": runs[score].std() for score in SCORES}
-    return {**runs[SCORES].mean(), **spread, "groups": round(runs["groups"].mean()), "CPU s": runs["CPU s"].mean()}
+            rows += [key | cached(score_levels, method, chosen, seed=seed)[level] for seed, chosen in samples.items()]
+    return summarise(pd.DataFrame(rows), ["level", "method", "posts"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from operator import call
 from time import process_time
 from typing import Any, NamedTuple
@@ -17,10 +17,11 @@ from helpers.baselines.similarity.measure import Measure
 from helpers.core.progress import progress
 from helpers.core.search import Settings, search, spell
 from helpers.evaluation.clustering.comparison import BUDGET as THRESHOLD_BUDGET
-from helpers.evaluation.clustering.comparison import WARM_UP, scored, summarise
+from helpers.evaluation.clustering.runs import WARM_UP, scored_by_fold, summarise
 from helpers.events.scores import cluster_scores
 
 BUDGET = 4  # settings of a measure; under DBSCAN each gets the detection methods' number of trials for its threshold
+KEYS = ("clusterer", "level", "method")
 CLUSTERERS = ("DBSCAN", "K-means")
 CASES = tuple(product(CLUSTERERS, LEVELS))
 
@@ -79,12 +80,12 @@ def evaluate_measure(
                 labels = kernel_k_means(matrix, posts[level].nunique(), seed=seed)
             else:
                 labels = dbscan(single_linkage(matrix), threshold)
-            run = scored(posts[level], labels, seconds + process_time() - began)
-            rows.append({"clusterer": clusterer, "level": level, **run})
+            run = scored_by_fold(posts, level, labels, seconds + process_time() - began)
+            rows.append({"clusterer": clusterer, "level": level, "seed": seed, **run})
     return pd.DataFrame(rows)
 
 
-def compare_measures(
+def run_measures(
     measures: Iterable[Measure],
     development: pd.DataFrame,
     test: pd.DataFrame,
@@ -93,20 +94,39 @@ def compare_measures(
     seeds: Sequence[int] = (0, 1, 2),
     cached: Callable[..., Any] = call,
 ) -> pd.DataFrame:
-    """A row for each `clusterer`, `level` and `method`, as `compare` gives. Both tables need `event` and `story`.
-
-    K-means is told the true number of groups.
-    """
+    """The runs behind `compare_measures`: a row for each clusterer, level, measure and seed."""
     rows: dict[tuple[str, str], list[dict[str, Any]]] = {case: [] for case in CASES}
     for measure in progress(list(measures), "Measures"):
         choices = cached(tune_measure, measure, development, budget=budget, seed=seeds[0])
-        runs = cached(evaluate_measure, measure, choices, test, seeds=seeds).groupby(["clusterer", "level"])
-        for case, (settings, threshold, ami) in choices.items():
+        for run in cached(evaluate_measure, measure, choices, test, seeds=seeds).to_dict("records"):
+            settings, threshold, ami = choices[case := (run["clusterer"], run["level"])]
             chosen = spell(settings if threshold is None else {**settings, "threshold": threshold})
-            summary = summarise(runs.get_group(case))
-            rows[case].append({"method": measure.name, **summary, "settings": chosen, "development AMI": ami})
-    for (_, level), table in rows.items():
-        table.append({"method": SINGLETONS.name, **scored(test[level], np.arange(len(test)), 0.0), "settings": ""})
-    return pd.DataFrame(
-        [{"clusterer": c, "level": level, **row} for (c, level), table in rows.items() for row in table]
-    )
+            facts = {"method": measure.name, "rebuilt": measure.rebuilt, "settings": chosen, "development AMI": ami}
+            rows[case].append(run | facts)
+    for clusterer, level in CASES:
+        facts = {"clusterer": clusterer, "level": level, "method": SINGLETONS.name, "seed": seeds[0], "rebuilt": False}
+        rows[clusterer, level].append(facts | {"settings": ""} | scored_by_fold(test, level, np.arange(len(test)), 0.0))
+    return pd.DataFrame(chain(*rows.values()))
+
+
+def compare_measures(
+    measures: Iterable[Measure], development: pd.DataFrame, test: pd.DataFrame, **options: Any
+) -> pd.DataFrame:
+    """Tune each measure on the development posts, and score it on the test posts under DBSCAN and K-means.
+
+    Parameters
+    ----------
+    measures : iterable of Measure
+    development, test : DataFrame
+        Posts with both `event` and `story`. K-means is told the true number of groups.
+    budget : int, default 4
+        The settings that a measure may try.
+    seeds, cached
+        As for `compare`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `clusterer`, `level` and `method`.
+    """
+    return summarise(run_measures(measures, development, test, **options), KEYS)

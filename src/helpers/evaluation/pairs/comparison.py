@@ -6,14 +6,14 @@ from operator import call
 from time import process_time
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from helpers.core.baseline import Baseline
 from helpers.core.errors import InputError
 from helpers.core.progress import progress
 from helpers.core.search import Settings, combinations, search
-from helpers.gcn.problem import Problem
+from helpers.evaluation.folds import jackknife
+from helpers.gcn.problem import TEST, Problem, answer_scores
 
 BUDGET = 2  # the settings that a method may try
 
@@ -23,6 +23,7 @@ class Run:
     scores: dict[str, float]
     history: pd.DataFrame
     weights: dict[str, float]
+    folds: pd.DataFrame
 
 
 class Results(NamedTuple):
@@ -31,6 +32,7 @@ class Results(NamedTuple):
     scores: pd.DataFrame  # a row a run, at its best development epoch
     curves: pd.DataFrame  # a row for each epoch of a run
     weights: pd.DataFrame  # a row for each path of a run
+    folds: pd.DataFrame  # a row for each fold of a run's test pairs, as `folds.lead` takes them
 
 
 def run(method: Baseline, problem: Problem, settings: Settings, seed: int) -> Run:
@@ -39,7 +41,14 @@ def run(method: Baseline, problem: Problem, settings: Settings, seed: int) -> Ru
     fitted = method(replace(problem, seed=seed), **settings)
     scores = {**settings, "development": problem.development_accuracy(fitted.judge)}
     scores |= problem.test_scores(fitted.judge) | fitted.facts
-    return Run(scores | {"seconds": process_time() - began}, fitted.history, fitted.weights)
+    scores["seconds"] = process_time() - began
+    pairs = problem.pairs(TEST)
+    said, stories = (
+        fitted.judge(pairs.left, pairs.right) > 0,
+        problem.labels if problem.stories is None else problem.stories,
+    )
+    folds = jackknife(lambda kept: answer_scores(said[kept], pairs.same[kept]), stories[pairs.left])
+    return Run(scores, fitted.history, fitted.weights, folds)
 
 
 def tuned_runs(method: Baseline, problem: Problem, seeds: Sequence[int], cached: Callable[..., Run]) -> list[Run]:
@@ -63,19 +72,12 @@ def compare(
 
     Pass a notebook's `task.cached`, and each run is stored by itself.
     """
-    scores, curves, weights = [], [], []
+    scores, curves, weights, folds = [], [], [], []
     for method, problem in progress([(method, problem) for method in methods for problem in problems], "Methods"):
         for seed, result in zip(seeds, tuned_runs(method, problem, seeds, cached), strict=True):
             key = {"task": problem.name, "method": method.name, "seed": seed}
-            scores.append(key | result.scores)
+            scores.append(key | result.scores | {"rebuilt": method.rebuilt})
             curves += [key | row for row in result.history.to_dict("records")]
             weights += [key | {"path": path, "weight": weight} for path, weight in result.weights.items()]
-    return Results(pd.DataFrame(scores), pd.DataFrame(curves), pd.DataFrame(weights))
-
-
-def difference(scores: pd.DataFrame, first: str, second: str, *, score: str = "accuracy") -> str:
-    """How one method stands to another in the runs of one task. A gap within two standard errors is called level."""
-    a, b = (scores.loc[scores["method"] == name, score] for name in (first, second))
-    gap, error = a.mean() - b.mean(), np.hypot(a.sem(), b.sem())
-    verdict = "is level with" if not abs(gap) > 2 * error else "beats" if gap > 0 else "loses to"
-    return f"{first} ({a.mean():.3f}) {verdict} {second} ({b.mean():.3f})"
+            folds += [key | row for row in result.folds.to_dict("records")]
+    return Results(*map(pd.DataFrame, (scores, curves, weights, folds)))

@@ -52,7 +52,8 @@ REFERENCES = [Baseline("KIES alone", _kies_alone, seeded=True), Baseline("all si
 def summarise(scores: pd.DataFrame) -> pd.DataFrame:
     """By task and method: means over the seeds, standard deviations, and the paper's figures where it has them."""
     runs = scores.groupby(["task", "method"], sort=False)
-    table = runs.mean().join(runs[["accuracy", "F1"]].std().add_suffix(" SD")).join(PUBLISHED).assign(seeds=runs.size())
+    table = runs.mean().join(runs[["accuracy", "F1"]].std().add_suffix(" SD")).join(PUBLISHED)
+    table = table.assign(seeds=runs.size(), rebuilt=runs["rebuilt"].any())
     columns = ["accuracy", "accuracy SD", "paper's accuracy", "F1", "F1 SD", "paper's F1"]
-    columns += ["same-story accuracy", "class vote", "setting", "epoch", "seeds", "seconds"]
+    columns += ["same-story accuracy", "class vote", "setting", "epoch", "seeds", "seconds", "rebuilt"]
     return table.filter(columns).sort_values(["task", "accuracy"], ascending=[True, False])

@@ -9,6 +9,7 @@ import pandas as pd
 from helpers.events.model import Level
 from helpers.hin.build import build_network
 from helpers.hin.knowledge import KnowledgeBase
+from helpers.hin.topics import Topics
 from helpers.similarity.join import similar_pairs
 from helpers.similarity.kies import kies
 
@@ -29,10 +30,15 @@ PHASES = (
 )
 
 
-def construction_seconds(posts: pd.DataFrame, knowledge: KnowledgeBase, level: Level) -> dict[str, float]:
-    """Wall seconds by phase. The adjacency matrix is the exact join: every pair whose KIES reaches the threshold."""
+def construction_seconds(
+    posts: pd.DataFrame, knowledge: KnowledgeBase, topics: Topics | None, level: Level
+) -> dict[str, float]:
+    """Wall seconds by phase. The adjacency matrix is the exact join: every pair whose KIES reaches the threshold.
+
+    As in the paper, the topics are fitted beforehand. Placing the posts among them is counted.
+    """
     began, seconds = process_time(), dict.fromkeys(PHASES, 0.0)
-    network = build_network(posts, knowledge=knowledge, seconds=seconds)
+    network = build_network(posts, knowledge=knowledge, topics=topics, seconds=seconds)
     built = perf_counter()
     measure = kies(network, level.weights)
     edges = sum(len(found.left) for found in similar_pairs(measure, level.threshold))

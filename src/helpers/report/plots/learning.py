@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from helpers.report.plots.comparisons import REBUILT_NOTE, marked
 from helpers.report.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, palette
 
 _CURVES = {
@@ -20,20 +21,18 @@ _CURVES = {
 def training_curves(curves: pd.DataFrame) -> Figure:
     """A row for each task and a column for each score: the mean over seeds, in a band of one standard deviation."""
     tasks, colours = curves.groupby("task", sort=False), palette(curves["method"].unique()) | {"PP-EW-GCN": GREY}
-    figure, grid = plt.subplots(len(tasks), len(_CURVES), figsize=(11.5, 5.8), squeeze=False)
-    for row, (task, runs) in zip(grid, tasks, strict=True):
-        for axes, (score, label) in zip(row, _CURVES.items(), strict=True):
-            if score not in runs or runs[score].isna().all():
-                axes.axis("off")
-                continue
+    figure = plt.figure(figsize=(11.5, 5.8))
+    for row, (task, runs) in zip(figure.subfigures(len(tasks), squeeze=False).flat, tasks, strict=True):
+        scores = runs.filter(list(_CURVES)).dropna(axis=1, how="all").columns
+        for axes, score in zip(row.subplots(1, len(scores)), scores, strict=True):
             for method, own in runs.groupby("method", sort=False):
                 mean, spread = own.groupby("epoch")[score].mean(), own.groupby("epoch")[score].std()
                 axes.plot(mean, color=colours[method], label=method)
                 axes.fill_between(mean.index, mean - spread, mean + spread, color=colours[method], alpha=0.18, lw=0)
-            axes.set(xlabel="Epoch", ylabel=label, title=task.capitalize())
+            axes.set(xlabel="Epoch", ylabel=_CURVES[score], title=task.capitalize())
             axes.xaxis.get_major_locator().set_params(integer=True)
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=len(colours))
-    figure.suptitle("Test scores during training: mean over seeds, ± one standard deviation")
+    figure.axes[0].legend()
+    figure.suptitle("Fig. 6. Test scores during training: mean over seeds, ± one standard deviation")
     return figure
 
 
@@ -92,7 +91,7 @@ def threshold_sweeps(sweeps: pd.DataFrame, chosen: Mapping[str, float]) -> Figur
         axes.set(title=task.capitalize(), xlabel="Threshold on KIES", xlim=(0, 1))
     grid[0, 0].set_ylabel("Score, or share")
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    figure.suptitle("Pair accuracy and clustering by threshold")
+    figure.suptitle("Fig. 9. Pair accuracy and clustering by threshold")
     return figure
 
 
@@ -108,7 +107,8 @@ def matcher_dots(table: pd.DataFrame) -> Figure:
             axes.plot(rows["same-story accuracy"], order, "s", ms=5, color=ORANGE, label="ours, same-story negatives")
         axes.plot(rows["paper's accuracy"], order, "x", color=BLACK, label="the paper's, on its Weibo data")
         axes.set(title=task.capitalize(), xlabel="Accuracy on balanced pairs")
+    grid[0, 0].set_yticks(range(len(order)), marked(table.loc[tasks[0]].reset_index()))
     grid[0, 0].invert_yaxis()
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    figure.suptitle("Same class or not?")
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, title=REBUILT_NOTE)
+    figure.suptitle("Table I. Same class or not?")
     return figure

@@ -49,7 +49,7 @@ def plot_schema(path: str = "") -> Figure:
         box(axes, _PLACES[letter], f"{kind} ({letter})", COLOURS[letter], 11)
     axes.set(xlim=(-4.2, 7.4), ylim=(-3, 3), aspect="equal")
     axes.axis("off")
-    figure.suptitle(f"The meta-path {path} on the schema" if path else "The schema of the event network")
+    figure.suptitle(f"The meta-path {path} on the schema" if path else "Fig. 2. The schema of the event network")
     return figure
 
 
