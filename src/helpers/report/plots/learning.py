@@ -31,7 +31,7 @@ def training_curves(curves: pd.DataFrame) -> Figure:
                 axes.fill_between(mean.index, mean - spread, mean + spread, color=colours[method], alpha=0.18, lw=0)
             axes.set(xlabel="Epoch", ylabel=_CURVES[score], title=task.capitalize())
             axes.xaxis.get_major_locator().set_params(integer=True)
-    figure.axes[0].legend()
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(colours))
     figure.suptitle("Fig. 6. Test scores during training: mean over seeds, ± one standard deviation")
     return figure
 
