@@ -1,5 +1,6 @@
 import json
 import shutil
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,7 @@ from helpers.datasets import simulate, simulate_live
 from helpers.evaluation.topics.benchmarks import Benchmark
 from helpers.evaluation.topics.experiments import score_wdhg
 from helpers.evaluation.topics.scores import headline
+from helpers.events.fitting import fit_model
 from helpers.experiments import compare, finished, load_experiment, run_experiment
 from helpers.experiments.runner import execute_notebook, run_grid
 
@@ -88,6 +90,44 @@ def test_a_head_retrains_and_a_threshold_does_not(root):
     assert set(first.training.value.posts["id"]).isdisjoint(first.data.value.posts["id"])
 
 
+def test_an_experiment_fits_what_fit_does(root):
+    simulate(250, seed=2).posts.to_csv("labelled.csv", index=False)
+    trial = run_grid("mine", {"data": "labelled.csv", "train": "labelled.csv", "epochs": 1, "seed": 1}, root).trial()
+    expected = fit_model("labelled.csv", method="paper", epochs=1, seed=1)
+    assert (trial.model.event, trial.model.story) == (expected.event, expected.story)
+    assert trial.model.event != trial.start.event
+
+
+@pytest.mark.parametrize("data", ["posts/a.csv", "posts"])
+def test_a_run_is_not_shown_on_other_posts_than_it_was_scored_on(root, data):
+    (root / "posts").mkdir()
+    posts, file = simulate(120).posts, root / "posts/a.csv"
+    posts.to_csv(file, index=False)
+    scores = run_grid("mine", {"data": data}, root).scores
+    for change in (lambda: posts[5:].to_csv(file, index=False), file.unlink):
+        change()
+        with pytest.raises(InputError, match=r"has changed or gone since the experiment mine read it.*mine.1"):
+            load_experiment("mine").trial()
+        pd.testing.assert_frame_equal(load_experiment("mine").scores, scores)
+    posts.to_csv(file, index=False)
+    assert load_experiment("mine").trial().scores()["event AMI"] == scores["event AMI"][1]
+
+
+def test_a_record_of_0_1_0_opens_and_says_when_todays_code_finds_something_else(root):
+    shutil.copytree(Path(__file__).with_name("written_by_0_1_0"), root, dirs_exist_ok=True)
+    (root / "output/experiments/old").mkdir(parents=True)
+    record = (root / "record.json").rename(root / "output/experiments/old/record.json")
+    expected = pd.read_csv(root / "scores.csv", index_col="run")
+    experiment = load_experiment("old")
+    pd.testing.assert_frame_equal(experiment.scores, expected, check_like=True, check_dtype=False)
+    assert compare("old").index.tolist() == [("old", 1), ("old", 2)]
+    with warnings.catch_warnings(action="ignore"):
+        assert [len(experiment.trial(run).result.posts) for run in (1, 2)] == expected["posts"].tolist()
+    record.write_text(record.read_text().replace('"event AMI": ', '"event AMI": -'))
+    with pytest.warns(UserWarning, match="the code has changed: this result's event AMI is"):
+        load_experiment("old").trial()
+
+
 def test_an_unreadable_file_stops_the_grid_at_once_and_the_last_results_stay(root, caplog):
     before = run_grid("mine", {"size": 100}, root).scores
     (root / "empty.csv").write_text("time,text\n")
@@ -114,5 +154,6 @@ def test_the_notebooks_show_an_experiment_a_comparison_and_what_to_do_without_on
     execute_notebook("compare", target, root)
     assert shown(target).count("image/png") == 2 and "No experiment" not in shown(target)
     assert compare().index.tolist() == [("beat", 1), ("cuts", 1), ("cuts", 2)]
+    assert compare("cuts").index.tolist() == [("cuts", 1), ("cuts", 2)]
     with pytest.raises(InputError, match="did you mean cuts"):
         compare(["cut"])

@@ -2,8 +2,8 @@ import pytest
 
 from helpers.core.errors import InputError
 from helpers.experiments.__main__ import read_words
+from helpers.experiments.grid import expand
 from helpers.experiments.runner import run_grid
-from helpers.experiments.settings import expand
 
 
 def test_typed_words_and_python_values_give_the_same_grid():
@@ -30,8 +30,8 @@ def test_a_setting_implies_its_task_and_method_and_multiplies_only_the_runs_that
         ({"data": "simulated,crisislx"}, "data=crisislx: no such file or folder; did you mean crisislex"),
         ({"data": "post.csv"}, "did you mean posts.csv"),
         ({"head": "popularity,angel"}, "did you mean angle"),
-        ({"event_threshold": "0.2,1.5"}, "event_threshold=1.5: give a number from 0.01 to 1"),
-        ({"detail": "1,nan"}, "from 0.05 to 20"),
+        ({"event_threshold": "0.2,1.5"}, "event_threshold=1.5: .* a number between 0.01 and 1"),
+        ({"detail": "1,nan"}, "between 0.05 and 20"),
         ({"epochs": 2.5}, "whole number"),
         ({"entities": "rules,spacy:no_such_model"}, "needs spaCy"),
         ({"seed": "0,"}, "a value is missing"),

@@ -1,5 +1,7 @@
 import pickle
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ from safetensors.torch import save_file
 
 from helpers.core.arrays import adjacency
 from helpers.core.errors import InputError
-from helpers.gcn.graph import build_graph
+from helpers.gcn.graph import Graph, build_graph
 from helpers.gcn.model import PairwiseGCN
 from helpers.gcn.pairs import Sampler
 from helpers.gcn.training import Schedule, repeatable, train
@@ -26,6 +28,14 @@ def planted(informative, noise):
     relations = {f"I{letter}": adjacency(posts, nodes, (240, 30)) for letter, nodes in columns.items()}
     network = Network(posts * 1.0, posts * 1.0, {}, relations)
     return build_graph(network, neighbours=14, features=rng.normal(size=(240, 16)) / 4)
+
+
+def ring():
+    """Each node and the next of its class. Its numbers are exact, so its hash is the same on every machine."""
+    nodes = np.arange(240)
+    terms = np.tile(np.float32([[0, 0], [0.5, 0.25]]), (240, 1))
+    features = (nodes[:, None] % [2, 3, 5, 7] / 8).astype(np.float32)
+    return Graph(("K", "U"), np.arange(241) * 2, np.c_[nodes, (nodes + 30) % 240].ravel(), terms, features)
 
 
 def run(schedule, *, graph=None, scores=None, labels=CLASSES, checkpoint=None, **options):
@@ -61,6 +71,14 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
     resumed, history = run(SHORT, scores=[0.2, 0.3], checkpoint=file)
     pd.testing.assert_frame_equal(history, expected, check_exact=True)
     torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=0)
+
+
+def test_a_checkpoint_of_0_1_0_resumes(tmp_path):
+    file = shutil.copy(Path(__file__).with_name("written_by_0_1_0.safetensors"), tmp_path)
+    resumed, history = run(SHORT, graph=ring(), checkpoint=file, widths=(4, 2), scores=[0.2, 0.3])
+    whole, expected = run(SHORT, graph=ring(), widths=(4, 2), scores=[0.1, 0.9, 0.2, 0.3])
+    pd.testing.assert_frame_equal(history, expected, atol=1e-3)
+    torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), atol=1e-3, rtol=0)
 
 
 def test_a_foreign_checkpoint_is_refused_and_left_alone(tmp_path):

@@ -21,7 +21,8 @@ For example: python run.py experiment cuts event_threshold=0.15,0.225,0.3 seed=0
 
 
 def read_words(words: list[str]) -> dict[str, str]:
-    """
+    """The command line's KEY=VALUE words, by key.
+
     >>> read_words(["event-threshold=0.2,", "0.3", "seed=1"])
     {'event_threshold': '0.2,0.3', 'seed': '1'}
     """
@@ -64,8 +65,8 @@ def main(folder: str, command: str, *words: str) -> int:
     if {"-h", "--help"} & set(words) or (command == "experiment" and not words):
         print(USAGE)
         for key, setting in SETTINGS.items():
-            scope = ", ".join(filter(None, [setting.task, "method=paper" * setting.paper]))
-            print(fill(f"  {key:17}{setting.help}" + f" ({scope})" * bool(scope), 110, subsequent_indent=" " * 19))
+            scope = ", ".join([*setting.tasks, *(f"method={method}" for method in setting.methods)])
+            print(fill(f"  {key:17}{setting.option.help} ({scope})", 110, subsequent_indent=" " * 19))
         return 0
     log = logging.getLogger("helpers")
     log.addHandler(logging.StreamHandler(sys.stdout))

@@ -1,7 +1,7 @@
 """The data sets that an experiment can name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,32 +21,44 @@ from helpers.datasets import (
 )
 from helpers.evaluation.clustering.data import sample
 from helpers.hin.knowledge import KnowledgeBase
-from helpers.posts import load_posts
+from helpers.posts import Reading, load_posts
 
 SIMULATED = "simulated"
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    posts: pd.DataFrame
+    """The posts of a run, with what else their source offers."""
+
+    reading: Reading
     truth: pd.DataFrame | None = None  # true topics, as `load_truth` gives them
     knowledge: KnowledgeBase | None = None  # the simulator's own
-    skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["file", "line", "cause", "content"]))
+
+    @property
+    def posts(self) -> pd.DataFrame:
+        return self.reading.posts
+
+    def sampled(self, size: int | None) -> "Data":
+        """With a random sample of the posts, if a size is given."""
+        if size is None:
+            return self
+        posts, extra = sample(self.posts, size), sample(self.reading.extra, size)
+        return replace(self, reading=replace(self.reading, posts=posts, extra=extra))
 
 
 def _corpus(load: Callable[..., pd.DataFrame], *options: str) -> Data:
-    return Data(load(*options))
+    return Data(load_posts(load(*options)))
 
 
 def _match(name: str) -> Data:
-    return Data(load_worldcup(name), load_truth(name))
+    return Data(load_posts(load_worldcup(name)), load_truth(name))
 
 
 def _facup() -> Data:
     from helpers.evaluation.topics.benchmarks import facup_benchmark
 
     benchmark = facup_benchmark()
-    return Data(benchmark.posts, benchmark.truth)
+    return Data(load_posts(benchmark.posts), benchmark.truth)
 
 
 CORPORA: dict[str, Callable[[], Data]] = {
@@ -67,14 +79,12 @@ DEVELOPMENT = {SIMULATED: SIMULATED, "trec": "trec-dev", "trec-stories": "trec-s
 def simulated(*, live: bool, size: int | None, seed: int) -> Data:
     """A feed of two weeks or, if `live`, a dense stream of two hours."""
     simulation = simulate_live(size or 20_000, seed=seed) if live else simulate(size or 3000, seed=seed)
-    return Data(simulation.posts, simulation.truth, simulation.knowledge)
+    return Data(load_posts(simulation.posts), simulation.truth, simulation.knowledge)
 
 
 def public(name: str, *, size: int | None) -> Data:
-    data = CORPORA[name]()
-    return Data(sample(data.posts, size) if size else data.posts, data.truth)
+    return CORPORA[name]().sampled(size)
 
 
 def own(path: Path, *, size: int | None, **options: Any) -> Data:
-    reading = load_posts(path, **options)
-    return Data(sample(reading.posts, size) if size else reading.posts, skipped=reading.skipped)
+    return Data(load_posts(path, **options)).sampled(size)

@@ -1,16 +1,21 @@
 """Finished experiments, as they lie under output/experiments/."""
 
+import hashlib
 import json
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from helpers.core.errors import InputError
-from helpers.experiments.settings import SETTINGS, UNCHANGED, Settings, hint
-from helpers.experiments.steps import Store
+from helpers.core.search import Settings
+from helpers.experiments.settings import SETTINGS, UNCHANGED, hint
+from helpers.experiments.steps import StepCache
+from helpers.posts.manifest import sha256_of
 from helpers.workbook.run import NOTEBOOK, RECORD, find_root
 
 if TYPE_CHECKING:
@@ -44,13 +49,27 @@ class Experiment:
         return score_table(self.runs, pd.RangeIndex(1, len(self.runs) + 1, name="run"))
 
     def trial(self, run: int = 1) -> "Trial":
-        """The stages of one run, to look into. They come from the cache unless the code or an input has changed."""
+        """The stages of one run, numbered from 1, to look into. They come from the cache, or are computed again.
+
+        If an input file has changed since, the run cannot be repeated, and this raises an InputError. If the code has
+        changed so that the scores differ, it warns. The run's own tables and report stay in its folder.
+        """
         from helpers.experiments.trials import make_trial
 
         if not 1 <= run <= len(self.runs):
             raise InputError(f"{self.name} has the runs 1 to {len(self.runs)}, not {run}")
-        settings, files = self.runs[run - 1]["settings"], self.runs[run - 1]["files"]
-        return make_trial(settings | {key: self.root / settings[key] for key in files}, Store(self.root / CACHE))
+        record = self.runs[run - 1]
+        advice = f"What run {run} found is in {self.folder / str(run)}; run the experiment again for new scores"
+        files = {key: self.root / record["settings"][key] for key in record["files"]}
+        for key, path in files.items():
+            if not path.exists() or content_hash(path) != record["files"][key]:
+                raise InputError(f"{path} has changed or gone since the experiment {self.name} read it. {advice}")
+        trial = make_trial(record["settings"] | files, StepCache(self.root / CACHE))
+        both = pd.DataFrame({"then": record["scores"], "now": trial.scores()}).dropna()
+        for name, then, now in both[~np.isclose(both["then"], both["now"])].head(1).itertuples():
+            message = f"the code has changed: this result's {name} is {now:.4g}, and {self.name} recorded {then:.4g}"
+            warnings.warn(f"{message}. {advice}", stacklevel=2)
+        return trial
 
     def __repr__(self) -> str:
         return summary(self.scores).to_string(float_format="{:.3f}".format)
@@ -65,6 +84,7 @@ def finished(root: Path | None = None) -> list[str]:
 
 
 def load_experiment(name: str, root: Path | None = None) -> Experiment:
+    """A finished experiment. `root` is as for `compare`."""
     root = root or find_root()
     if name not in (names := finished(root)):
         raise InputError(f"there is no experiment {name!r}; {hint(name, names) if names else 'none has finished'}")
@@ -75,14 +95,34 @@ def load_experiment(name: str, root: Path | None = None) -> Experiment:
     return Experiment(name, root, record["runs"])
 
 
-def compare(names: Iterable[str] = (), root: Path | None = None) -> pd.DataFrame:
-    """The `scores` of these experiments, or of all, in one table."""
+def compare(names: str | Iterable[str] = (), root: Path | None = None) -> pd.DataFrame:
+    """The `scores` of several experiments in one table.
+
+    Parameters
+    ----------
+    names : str or iterable of str, default ()
+        One name or several. None named means all that have finished.
+    root : Path, optional
+        The workbook's folder, by default the one around the working directory.
+    """
+    names = [names] if isinstance(names, str) else names
     runs = {
         (name, number): run
         for name in list(names) or finished(root)
         for number, run in enumerate(load_experiment(name, root).runs, 1)
     }
     return score_table(list(runs.values()), pd.MultiIndex.from_tuples(list(runs), names=["experiment", "run"]))
+
+
+def content_hash(path: Path) -> str:
+    """The SHA-256 of an input file, or one of the names and hashes of a folder's files. Records hold these."""
+    if path.is_file():
+        return sha256_of(path)
+    files = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}
+    hashes = {
+        name: sha256_of(files[name]) for name in files if name not in (NOTEBOOK, RECORD) and "/." not in f"/{name}"
+    }
+    return hashlib.sha256(json.dumps([hashes], sort_keys=True).encode()).hexdigest()
 
 
 def score_table(runs: list[dict[str, Any]], index: pd.Index) -> pd.DataFrame:

@@ -16,12 +16,14 @@ from filelock import FileLock
 
 from helpers import __version__
 from helpers.core.errors import InputError
-from helpers.experiments.results import CACHE, FORMAT, Experiment
-from helpers.experiments.settings import Settings, describe, expand, reworded
-from helpers.experiments.steps import Store
+from helpers.core.search import Settings
+from helpers.experiments.grid import describe, expand
+from helpers.experiments.results import CACHE, FORMAT, Experiment, content_hash
+from helpers.experiments.settings import reworded
+from helpers.experiments.steps import StepCache
 from helpers.posts.output import write_results
-from helpers.workbook.code import digest, file_digest, versions
-from helpers.workbook.run import RECORD, find_root, result_hashes
+from helpers.workbook.code import versions
+from helpers.workbook.run import RECORD, find_root
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +31,15 @@ log = logging.getLogger(__name__)
 def run_experiment(name: str, /, *, root: Path | None = None, **settings: Any) -> Experiment:
     """Run every combination of these settings, and keep the results in output/experiments/NAME.
 
-    A list, or text with commas, gives several values: `run_experiment("cuts", event_threshold=[0.2, 0.3], seed="0,1")`.
-    An earlier experiment of this name is replaced once all runs have finished. `root` is the workbook's folder, by
-    default the one around the working directory.
+    Parameters
+    ----------
+    name : str
+        Letters, digits, - and _. An earlier experiment of this name is replaced once all runs have finished.
+    root : Path, optional
+        The workbook's folder, by default the one around the working directory.
+    **settings
+        Those of docs/experiments.md. A list, or text with commas, gives several values, as in
+        `event_threshold=[0.2, 0.3], seed="0,1"`.
     """
     experiment = run_grid(name, settings, root or find_root())
     execute_notebook("experiment", experiment.notebook, experiment.root, name=name)
@@ -45,7 +53,7 @@ def run_grid(name: str, given: dict[str, Any], root: Path) -> Experiment:
     grid = expand(given)
     from helpers.experiments.trials import make_trial  # after the checks that need no compiler
 
-    experiment, store = Experiment(name, root.resolve(), []), Store(root / CACHE)
+    experiment, store = Experiment(name, root.resolve(), []), StepCache(root / CACHE)
     for settings in grid:
         with _blaming(settings, given):
             make_trial(settings, store)
@@ -66,7 +74,7 @@ def run_grid(name: str, given: dict[str, Any], root: Path) -> Experiment:
             log.info("Run %d of %d: %s", number, len(grid), describe(shown))
             store.computed.clear()
             with _blaming(settings, given):
-                files = {key: _hash(path) for key, path in _files(settings).items()}
+                files = {key: content_hash(path) for key, path in _files(settings).items()}
                 trial = make_trial(settings, store)
                 trial.write(stage / str(number))
             scores, notes = trial.scores(), list(trial.notes())
@@ -77,7 +85,7 @@ def run_grid(name: str, given: dict[str, Any], root: Path) -> Experiment:
             experiment.runs.append({"settings": shown, **facts})
         record = {"version": FORMAT, "versions": {"eventbook": __version__, **versions()}, "runs": experiment.runs}
         text = json.dumps(record, indent=1, ensure_ascii=False)
-        write_results(stage, {"scores.csv": experiment.scores.reset_index(), RECORD: text})
+        write_results(stage, {"scores.csv": experiment.scores.reset_index(), RECORD: text}, command="experiment")
         if experiment.folder.exists():
             experiment.folder.rename(old)
         stage.rename(experiment.folder)
@@ -91,7 +99,7 @@ def execute_notebook(template: str, target: Path, root: Path, **parameters: Any)
     target.parent.mkdir(parents=True, exist_ok=True)
     values = json.dumps(parameters, ensure_ascii=False)
     command = [sys.executable, "-m", "papermill", str(source), str(target), "-y", values]
-    env = os.environ | {"JUPYTER_PATH": str(Path(sys.prefix, "share", "jupyter"))}
+    env = os.environ | {"JUPYTER_PATH": str(Path(sys.prefix, "share", "jupyter")), "TQDM_DISABLE": "1"}
     env.pop("MPLBACKEND", None)  # the kernel must choose the one that shows figures
     log.info("Writing the notebook")
     done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, errors="replace")
@@ -116,7 +124,3 @@ def _files(settings: Settings) -> dict[str, Path]:
 
 def _short(path: Path, root: Path) -> str:
     return f"./{path.relative_to(root).as_posix()}" if path.is_relative_to(root) else str(path)
-
-
-def _hash(path: Path) -> str:
-    return file_digest(path) if path.is_file() else digest(result_hashes(path))

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Store:
+class StepCache:
     """Makes steps whose results are kept in `folder`. `computed` names those that had to be run."""
 
     folder: Path
@@ -22,7 +22,7 @@ class Store:
     computed: list[str] = field(default_factory=list)
 
     def step(self, name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> "Step":
-        """A step without a name is too cheap to keep."""
+        """A step that calls `function`. One without a name is not kept, as it is quick to compute."""
         return Step(function, args, kwargs, name, self if name else None)
 
 
@@ -30,15 +30,15 @@ class Store:
 class Step:
     """A call whose arguments may be other steps. Without a store, it is made each time.
 
-    Its key is its recipe: the functions, their code, the plain arguments and the content of any `Path`, down to the
-    first step. So a stored result is found without loading what it was made from.
+    Its key holds the function, its code, the plain arguments and the content of any `Path`, and the same of every
+    step that it depends on. So a stored result is found without loading what it was made from.
     """
 
     function: Callable[..., Any]
     args: tuple[Any, ...]
     kwargs: dict[str, Any] = field(default_factory=dict)
     name: str = ""
-    store: Store | None = None
+    store: StepCache | None = None
 
     @cached_property
     def value(self) -> Any:

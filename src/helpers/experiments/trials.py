@@ -11,6 +11,7 @@ import pandas as pd
 
 from helpers.core.errors import InputError
 from helpers.core.instants import whole_unix_seconds
+from helpers.core.search import Settings
 from helpers.core.spans import format_span, span_seconds
 from helpers.evaluation.topics.scores import Answer, count_hits, headline
 from helpers.events.default.fitting import OPTIONAL_PATHS
@@ -22,15 +23,13 @@ from helpers.events.pipeline import Outputs, Pipeline
 from helpers.events.result import Detection
 from helpers.events.scores import cluster_scores
 from helpers.experiments import data
-from helpers.experiments.learning import EPOCHS, Learned, learn_default, learn_paper
-from helpers.experiments.settings import Settings, path_weights, reworded
-from helpers.experiments.steps import Step, Store
+from helpers.experiments.settings import DETECTOR_OPTIONS, NO_KNOWLEDGE, path_weights, reworded
+from helpers.experiments.steps import Step, StepCache
 from helpers.heartbeat.detector import TrendDetector
 from helpers.heartbeat.result import Trends
 from helpers.hin.schema import relations_of
 from helpers.posts.output import write_results
 from helpers.posts.shapes import NAMES
-from helpers.similarity.weighted import VECTORS
 
 LEVELS = ("event", "story")
 _MINUTE = pd.Timedelta(minutes=1)  # how long a true topic's slot lasts
@@ -39,7 +38,7 @@ _MINUTE = pd.Timedelta(minutes=1)  # how long a true topic's slot lasts
 class _Trial:
     """Making a trial checks its settings, and computes nothing."""
 
-    def __init__(self, settings: Settings, store: Store) -> None:
+    def __init__(self, settings: Settings, store: StepCache) -> None:
         self.settings, self.store = settings, store
         self.data = self._load("posts", settings["data"], settings["seed"])
 
@@ -61,17 +60,16 @@ class _Trial:
 class EventTrial(_Trial):
     """`data` -> `instances` -> `events` -> `stories` -> `result`, under a `model` that is shipped or `learned`."""
 
-    def __init__(self, settings: Settings, store: Store) -> None:
+    def __init__(self, settings: Settings, store: StepCache) -> None:
         super().__init__(settings, store)
-        self.knowledge = settings.get("knowledge", "none")
+        self.knowledge = None if settings.get("knowledge") == NO_KNOWLEDGE else settings.get("knowledge")
         if self.knowledge == data.SIMULATED and {*self._only("data", "train").values()} != {data.SIMULATED}:
             raise InputError("knowledge=simulated describes simulated posts only; choose public, or a folder")
-        options = self._only("method", "model", "event_horizon", "story_horizon", "min_points", "entities")
-        self.detector = EventDetector(knowledge=None if self.knowledge == "none" else self.knowledge, **options)
+        self.detector = EventDetector(**self._only(*DETECTOR_OPTIONS["events"]) | {"knowledge": self.knowledge})
         self.detector.check()
         shipped = self.detector.chosen_model()
         self.method = shipped.name
-        self.start = _with_paths(shipped, path_weights(settings["paths"])) if "paths" in settings else shipped
+        self.start = shipped.with_paths(path_weights(settings["paths"])) if "paths" in settings else shipped
         # With the shipped paths' relations too, so that one network serves every subset of those paths.
         self.relations = shipped.relations | self.start.relations
         if "train" in settings:
@@ -84,33 +82,33 @@ class EventTrial(_Trial):
             raise InputError("the training posts have no labels; add event_column=NAME or story_column=NAME")
 
     @cached_property
-    def learned(self) -> Learned:
+    def learned(self) -> Model:
+        """The starting model, fitted to the training posts if there are any."""
         if "train" not in self.settings:
-            return Learned(self.start, {})
+            return self.start
         pipeline = replace(self._pipeline(self.start, self.training, "training "), horizons=Horizons())
         sample = Step(Labelled, (self.training["posts"], pipeline.instances(self.training["posts"])))
-        if self.method == "default":
-            return self.store.step("model", learn_default, sample, self.start).value
-        options = {"head": "popularity", "epochs": EPOCHS} | self._only("head", "epochs", "seed")
-        return self.store.step("model", learn_paper, sample, self.start, **options).value
+        return self.store.step("model", _fit, self.start, sample, **self._only("seed", "epochs", "head")).value
 
     @cached_property
     def model(self) -> Model:
-        model = self.learned.model
-        event, story = (
-            replace(level, threshold=float(self.settings.get(f"{name}_threshold", level.threshold)))
-            for name, level in zip(LEVELS, (model.event, model.story), strict=True)
-        )
-        return replace(model, event=event, story=story).adjusted(
-            detail=self.settings.get("detail", 1), min_points=self.detector.min_points
-        )
+        """The learned model with the run's thresholds, `detail` and `min_points`."""
+        levels = {
+            level: replace(getattr(self.learned, level), threshold=self.settings[f"{level}_threshold"])
+            for level in LEVELS
+            if f"{level}_threshold" in self.settings
+        }
+        return replace(self.learned, **levels).adjusted(**self._only("detail", "min_points"))
 
     @cached_property
     def result(self) -> Detection:
-        steps: Any = self._pipeline(self.model, self.data).outputs(self.data["posts"])
-        outputs = Outputs(steps.instances.value, steps.tables.value)
+        pipeline = self._pipeline(self.model, self.data)
+        steps: Any = pipeline.outputs(self.data["posts"])
+        outputs = Outputs(*(step.value for step in steps))
+        knowledge: Any = pipeline.knowledge
         shown = {key.replace("_", " "): getattr(value, "name", value) for key, value in self.settings.items()}
-        return Detection(*outputs.tables, self.data.value.skipped, self.model, outputs.instances, shown)
+        opened = replace(pipeline, knowledge=knowledge and knowledge.value)
+        return opened.detection(outputs, self.data.value.reading, shown)
 
     def write(self, folder: Path) -> None:
         self.result.write(folder)
@@ -123,7 +121,6 @@ class EventTrial(_Trial):
         sizes = found["event"].value_counts()
         return {
             **{f"{level} {name}": scores[level][name] for level in scores for name in ("AMI", "ARI", "NMI")},
-            **self.learned.scores,
             "posts": len(posts),
             "events": len(sizes),
             "stories": found["story"].nunique(),
@@ -136,10 +133,13 @@ class EventTrial(_Trial):
     def notes(self) -> Iterator[str]:
         if self.settings.get("train") == self.settings["data"] != data.SIMULATED:
             yield "It is scored on the posts that it was trained on, so its scores are too high."
+        for level in LEVELS if self._only("head", "epochs") else ():
+            if getattr(self.learned, level).weights == getattr(self.start, level).weights:
+                yield f"The {level} weights are kept, as by `eventbook fit`: the GCN found none that cluster better."
         network = self.result.instances.network
         if "paths" in self.settings and (idle := [path for path in self.start.event.paths if not network.has(path)]):
             yield f"These posts and knowledge base give no instance of {', '.join(idle)}, so that weight is unused."
-        if skipped := len(self.data.value.skipped):
+        if skipped := len(self.data.value.reading.skipped):
             yield f"Rows that could not be used ({skipped:,}) are listed in skipped.csv."
 
     def _pipeline(self, model: Model, source: Step, prefix: str = "") -> Pipeline:
@@ -148,25 +148,22 @@ class EventTrial(_Trial):
         def step(name: str, *call: Any, **options: Any) -> Step:
             return self.store.step(name and prefix + name, *call, **options)
 
-        named = None if self.knowledge == "none" else Step(open_knowledge, (self.knowledge,))
-        knowledge: Any = source["knowledge"] if self.knowledge == data.SIMULATED else named
-        return Pipeline(
-            method=model,
-            horizons=self.detector.horizons(),
-            knowledge=knowledge,
-            entities=self.detector.entities,
-            seed=self.settings["seed"],
-            more_relations=self.relations,
-            run=step,
+        knowledge: Any = (
+            source["knowledge"] if self.knowledge == data.SIMULATED else Step(open_knowledge, (self.knowledge,))
+        )
+        # The model stands for all that chose or adjusted it, and the knowledge base is opened only when it is needed.
+        detector = replace(self.detector, method=model, model=None, detail=1, min_points=1, knowledge=None)
+        return replace(
+            detector.pipeline(), knowledge=self.knowledge and knowledge, more_relations=self.relations, run=step
         )
 
 
 class TrendTrial(_Trial):
     """`data` -> the slots' scores -> `result`."""
 
-    def __init__(self, settings: Settings, store: Store) -> None:
+    def __init__(self, settings: Settings, store: StepCache) -> None:
         super().__init__(settings, store)
-        self.detector = TrendDetector(**self._only("method", "slot", "window", "omega", "score"))
+        self.detector = TrendDetector(**self._only(*DETECTOR_OPTIONS["trends"]))
         self.detector.check()
         self.method = self.detector.method
 
@@ -179,13 +176,18 @@ class TrendTrial(_Trial):
         if self.data.value.truth is not None and not detector.window and 60 % span_seconds(detector.slot or "1s") == 0:
             detector = replace(detector, window="1min")
         slot = format_span(detector.clock(whole_unix_seconds(self.data.value.posts["time"])).slot)
-        scanner = TrendDetector(method=self.method, slot=slot)
+        unread: dict[str, Any] = {
+            name: DETECTOR_OPTIONS["trends"][name].default for name in ("window", "omega", "score")
+        }
+        scanner = replace(detector, slot=slot, **unread)
         scan = self.store.step("slots' scores", TrendDetector.scan, scanner, self.data["posts"])
         return self.store.step("trends", TrendDetector.conclude, detector, self.data["posts"], scan).value
 
     def write(self, folder: Path) -> None:
         notes = ["The posts are simulated."] * (self.settings["data"] == data.SIMULATED)
-        write_results(folder, self.result.files(notes) | {"skipped.csv": self.data.value.skipped})
+        write_results(
+            folder, self.result.files(notes) | {"skipped.csv": self.data.value.reading.skipped}, command="experiment"
+        )
 
     def scores(self) -> dict[str, float]:
         """T-Recall and K-Precision under the keyword protocol, if there are true topics, then what was flagged."""
@@ -210,7 +212,7 @@ class TrendTrial(_Trial):
 Trial = EventTrial | TrendTrial
 
 
-def make_trial(settings: Settings, store: Store) -> Trial:
+def make_trial(settings: Settings, store: StepCache) -> Trial:
     return (TrendTrial if settings["task"] == "trends" else EventTrial)(settings, store)
 
 
@@ -218,10 +220,5 @@ def _labelled(posts: pd.DataFrame) -> list[str]:
     return [level for level in LEVELS if level in posts and posts[level].notna().any()]
 
 
-def _with_paths(model: Model, weights: dict[str, float]) -> Model:
-    event, story = (replace(level, weights=weights) for level in (model.event, model.story))
-    if model.name == "paper" and VECTORS in weights:
-        raise InputError(f"the path {VECTORS}, of word vectors, belongs to method=default")
-    if model.name == "default" and not (event.paths and all(len(path) % 2 for path in event.paths)):
-        raise InputError("method=default needs paths with a middle node, like K or KEK; method=paper also takes KK")
-    return replace(model, event=event, story=story)
+def _fit(start: Model, sample: Labelled, **options: Any) -> Model:
+    return start.fit([sample], **options)

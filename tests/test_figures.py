@@ -1,0 +1,35 @@
+"""What is committed under figures/ may be published, and a notebook's prose is true of every profile."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+ROOT = Path(__file__).parents[1]
+# A tweet's or a Weibo post's id has 16 to 19 digits, and follows no decimal point.
+PERSONAL = re.compile(r"(?<![\w.])\d{16,19}\b|(?<![\w@])@\\?\w{2,}")
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [("IK,297136541426397184,dam", True), ("rt @ana", True), ("0.28884485900000012", False), ("T-Recall@10", False)],
+)
+def test_an_id_or_a_handle_is_recognised(text, found):
+    assert bool(PERSONAL.search(text)) == found
+
+
+def test_no_figure_holds_a_posts_id_or_an_accounts_handle():
+    files = [*ROOT.glob("figures/*/*.csv"), *ROOT.glob("figures/*/*.tex")]  # every picture has its numbers beside it
+    assert files
+    assert [str(file.relative_to(ROOT)) for file in files if PERSONAL.search(file.read_text(encoding="utf-8"))] == []
+
+
+def test_prose_that_a_simulated_run_shows_names_no_labelled_corpus():
+    named = [
+        path.name
+        for path in ROOT.glob("notebooks/[246]?_*.ipynb")
+        for cell in nbformat.read(path, 4).cells
+        if cell.cell_type == "markdown" and re.search("TREC|CrisisLex", cell.source)
+    ]
+    assert named == []
