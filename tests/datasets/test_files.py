@@ -11,7 +11,7 @@ from helpers.core.errors import InputError
 from helpers.datasets import MissingCorpus, corpus_files, corpus_hash, files, on_disk
 
 CONTENTS = {"data/a.csv": b"first", "数据/b c#1.csv": b"second"}
-SOURCES = [files.Source("me/toy", "abc", path, hashlib.sha256(body).hexdigest()) for path, body in CONTENTS.items()]
+SOURCES = [files.PinnedFile("me/toy", "abc", path, hashlib.sha256(body).hexdigest()) for path, body in CONTENTS.items()]
 
 
 def lay_out(folder, contents=CONTENTS):
@@ -23,11 +23,22 @@ def lay_out(folder, contents=CONTENTS):
 @pytest.fixture
 def origin(tmp_path, monkeypatch):
     """A local server in GitHub's place that holds the data set "toy", with an empty cache and no mirror."""
-    requests = []
+    requests, faults = [], []
 
     class Handler(SimpleHTTPRequestHandler):
         def log_request(self, *_):
+            pass
+
+        def do_GET(self):
             requests.append(self.path)
+            if not faults:
+                return super().do_GET()
+            if (fault := faults.pop(0)) != "no answer":
+                status, headers = fault
+                self.send_response(status)
+                for header in headers.items():
+                    self.send_header(*header)
+                self.end_headers()
 
     folder = tmp_path / "served" / "me/toy/abc"
     lay_out(folder)
@@ -35,10 +46,11 @@ def origin(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(files, "ORIGIN", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setattr(files, "_listing", lambda: {"toy": SOURCES})
+        monkeypatch.setattr(files, "FIRST_PAUSE", 0.001)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("EVENTBOOK_CACHE", str(tmp_path / "cache"))
         monkeypatch.delenv("EVENTBOOK_MIRROR", raising=False)
-        yield SimpleNamespace(folder=folder, requests=requests, server=server)
+        yield SimpleNamespace(folder=folder, requests=requests, faults=faults, server=server)
         server.shutdown()
 
 
@@ -71,6 +83,32 @@ def test_a_file_that_is_gone(origin):
     (origin.folder / "data/a.csv").unlink()
     with pytest.raises(MissingCorpus, match=r"^the corpus toy is missing: .*a\.csv.*EVENTBOOK_MIRROR$"):
         corpus_files("toy")
+    assert origin.requests.count("/me/toy/abc/data/a.csv") == 1
+
+
+@pytest.mark.parametrize("fault", [(429, {}), (503, {}), "no answer", (200, {"Content-Length": "5"})], ids=str)
+def test_a_rate_limit_or_a_dropped_connection_is_tried_again_but_not_for_ever(origin, fault):
+    origin.faults += [fault] * (2 * files.ATTEMPTS - 1)
+    with pytest.raises(MissingCorpus, match=r"could not save .*a\.csv"):
+        corpus_files("toy", containing="a.csv")
+    assert len(origin.requests) == files.ATTEMPTS
+    assert corpus_files("toy", containing="a.csv")[0].read_bytes() == b"first"
+
+
+def test_the_pause_that_a_server_asks_for_is_kept_up_to_a_limit(origin, monkeypatch):
+    monkeypatch.setattr("time.sleep", (pauses := []).append)
+    origin.faults += [(429, {"Retry-After": asked}) for asked in ("30", "99999", "soon")]
+    corpus_files("toy", containing="a.csv")
+    assert pauses == [30, files.LONGEST_PAUSE, 0.004]
+
+
+def test_without_a_connection_nothing_is_tried_again(origin, monkeypatch):
+    monkeypatch.setattr("time.sleep", (pauses := []).append)
+    origin.server.shutdown()
+    origin.server.server_close()
+    with pytest.raises(MissingCorpus, match="to work offline"):
+        corpus_files("toy")
+    assert pauses == []
 
 
 def test_a_server_that_never_answers(origin, monkeypatch):

@@ -73,7 +73,7 @@ CORPORA: dict[str, Callable[[], Data]] = {
     "facup": _facup,
     **{match: partial(_match, match) for match in MATCHES},
 }
-DEVELOPMENT = {SIMULATED: SIMULATED, "trec": "trec-dev", "trec-stories": "trec-stories-dev"}  # data -> its training
+DEVELOPMENT = {SIMULATED: SIMULATED, "trec": "trec-dev", "trec-stories": "trec-stories-dev"}  # what each is trained on
 
 
 def simulated(*, live: bool, size: int | None, seed: int) -> Data:

@@ -13,7 +13,7 @@ _PASSES = 30
 def doc2vec(networks: Sequence[Network], *, dimensions: int = 64, seed: int = 0) -> np.ndarray:
     """Instances x dimensions, centred and of length 1: PV-DBOW over the keywords, one network after another.
 
-    The vectors are those that training gives, on one worker. gensim's `infer_vector` differs from call to call.
+    They are the vectors of training on one worker, since gensim's `infer_vector` differs from call to call.
     """
     from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 

@@ -60,7 +60,10 @@ def _fit_level(
     head: str,
     seed: int,
 ) -> HDbscan:
-    """Train from equal weights. `start`'s are kept, with a new threshold, if no epoch clusters better."""
+    """Train a GCN on `taught`, from equal weights, and keep the epoch whose weights cluster `judged` best.
+
+    If none does better than `start`'s weights, those are kept and only their threshold is fitted.
+    """
     column = taught[0].column
     threshold, score = best_threshold(judged, start.weights)
     kept = replace(start, threshold=threshold)
@@ -73,7 +76,7 @@ def _fit_level(
         gcn = PairwiseGCN(graph, head=head)
 
     def weights() -> dict[str, float]:
-        """Paths that these posts lack keep their share, for posts that have them."""
+        """The GCN's weights. A path that these posts lack keeps its starting share, as other posts may have it."""
         total, learned = sum(start.weights.values()), gcn.weights()
         share = sum(start.weights[path] for path in learned)
         mixed = start.weights | {path: share * weight for path, weight in learned.items()}

@@ -14,7 +14,7 @@ from helpers.events.scores import cluster_scores
 from helpers.hin.network import Network
 from helpers.similarity.kies import kies
 
-_STAGES = ((99, 40), (39, 20), (19, 1))  # in hundredths: a join costs the more, the lower its floor
+_STAGES = ((99, 40), (39, 20), (19, 1))  # ranges of thresholds in hundredths; lower ones cost more to join
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Clustering:
         rows, known = [], {}
         for threshold in thresholds:
             labels = cut(forest, threshold, len(self.network))
-            if (clusters := labels.max()) not in known:  # the cuts are nested, so their number of clusters names them
+            if (clusters := labels.max()) not in known:  # nested cuts with equally many clusters are equal
                 found = self.sample.instances.spread(labels[self.units])
                 known[clusters] = {**cluster_scores(truth, found), "largest": np.bincount(found).max() / len(found)}
             rows.append(known[clusters])
@@ -73,7 +73,7 @@ def best_threshold(clusterings: Sequence[Clustering], weights: Mapping[str, floa
 
     Posts without authors lose the user paths, and the other weights grow to make up for them. So that one threshold
     serves both kinds of file, each sample with authors is also scored without. AMI is averaged over five
-    neighbouring thresholds, which keeps the choice back from the edge where the clusters chain.
+    neighbouring thresholds, so that the choice is not next to one at which the clusters chain.
     """
     userless = {path: weight for path, weight in weights.items() if "U" not in path}
     cases = [

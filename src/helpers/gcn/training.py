@@ -24,15 +24,29 @@ FORMAT = "1"
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
-    """Each epoch draws a positive and a negative pair for R `anchors`, then takes E `steps` on B of them at a time."""
+    """How long and how fast a model is trained.
 
-    epochs: int = 30  # the paper runs 7,000
+    Parameters
+    ----------
+    epochs : int, default 30
+        The paper runs 7,000.
+    anchors : int, default 1024
+        The paper's R. An epoch draws a positive and a negative pair for each anchor.
+    batch, steps : int, default 64
+        The paper's B and E. An epoch takes `steps` steps, each on `batch` of its pairs.
+    rate, path_rate : float, default 0.003 and 0.02
+        Adam's learning rates: of the layers, and of the logarithms of the meta-paths' weights.
+    every : int, default 1
+        The epochs from one evaluation and checkpoint to the next.
+    """
+
+    epochs: int = 30
     anchors: int = 1024
     batch: int = 64
     steps: int = 64
-    rate: float = 0.003  # Adam's
-    path_rate: float = 0.02  # for the logarithms of the meta-paths' weights
-    every: int = 1  # epochs from one evaluation and checkpoint to the next
+    rate: float = 0.003
+    path_rate: float = 0.02
+    every: int = 1
 
     def __post_init__(self) -> None:
         if wrong := [name for name, value in asdict(self).items() if not value > 0]:
@@ -95,9 +109,19 @@ def train(
 ) -> pd.DataFrame:
     """Train a model whose `forward(left, right)` gives log-odds, on a GPU if there is one. Returns the history.
 
-    `evaluate` is called every few epochs and gives a row of the history. The model is left as it was when that
-    row's "development" was highest. If the file `checkpoint` exists, training goes on from it, and ends exactly as
-    an unbroken run would.
+    Parameters
+    ----------
+    model : torch.nn.Module
+        It is left as it was when "development" was highest.
+    sampler : Sampler
+        Draws the training pairs.
+    schedule : Schedule
+    evaluate : callable
+        Called every few epochs. It returns a row of the history, with the score "development".
+    seed : int, default 0
+    checkpoint : path, optional
+        A file that is written at each evaluation. If it exists, training goes on from it, and ends exactly as an
+        unbroken run would.
     """
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     optimiser = optimiser_for(model, schedule)
@@ -130,7 +154,7 @@ def train(
 
 
 def _identity(model: nn.Module, sampler: Sampler, schedule: Schedule, seed: int) -> str:
-    """A hash of all that decides a run but its length: the untrained model, its data, the labels and the settings."""
+    """A hash of the untrained model, its data, the labels and the settings other than the number of epochs."""
     digest = xxhash.xxh3_128(f"{model} {seed} {asdict(schedule) | {'epochs': 0}}".encode())
     for values in [*model.parameters(), *model.buffers()]:
         digest.update(values.detach().cpu().numpy().tobytes())

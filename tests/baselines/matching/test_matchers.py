@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from helpers.baselines.matching.methods import NETWORKS, matchers
 from helpers.baselines.matching.svm import pair_features
-from helpers.baselines.matching.words import LENGTH, Words
+from helpers.baselines.matching.words import LENGTH, WordIds
 from helpers.gcn.problem import Problem
 from helpers.gcn.training import Schedule, repeatable
 
@@ -44,7 +44,7 @@ def test_texts_without_words_or_with_many_get_a_score_that_ignores_the_batch(nam
 
 
 def test_words_are_lower_case_without_punctuation_and_cut_to_length():
-    words = Words(["The dam, the #River", "a " * 50])
+    words = WordIds(["The dam, the #River", "a " * 50])
     assert [words.vocabulary[word] for word in words.ids[0, :5]] == ["the", "dam", "the", "river", ""]
     assert words.clauses[0, :4].tolist() == [0, 0, 1, 1] and (words.ids[1] > 0).sum() == LENGTH
 

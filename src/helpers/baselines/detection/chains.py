@@ -1,4 +1,4 @@
-"""What the methods that chain posts or events share."""
+"""Helpers of the methods in which each post, or event, follows an earlier one."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from helpers.baselines.corpus import Corpus
 from helpers.core.arrays import adjacency, components, membership, places_in_group
 
-Pairs = tuple[np.ndarray, np.ndarray, np.ndarray]  # later item, earlier item, similarity
+ScoredPairs = tuple[np.ndarray, np.ndarray, np.ndarray]  # later item, earlier item, similarity
 
 
 def strongest(matrix: csr_array, count: int) -> csr_array:
@@ -25,12 +25,12 @@ def pooled(corpus: Corpus, events: np.ndarray, features: csr_array) -> tuple[csr
     return means, corpus.hours[members.indices[members.indptr[:-1]]]
 
 
-def gathered(blocks: Iterable[Pairs]) -> Pairs:
+def gathered(blocks: Iterable[ScoredPairs]) -> ScoredPairs:
     later, earlier, similarity = zip(*blocks, strict=True)
     return np.concatenate(later), np.concatenate(earlier), np.concatenate(similarity)
 
 
-def best_parents(blocks: Iterable[Pairs], size: int) -> tuple[np.ndarray, np.ndarray]:
+def best_parents(blocks: Iterable[ScoredPairs], size: int) -> tuple[np.ndarray, np.ndarray]:
     """Each item's most similar earlier item, the latest on a tie, and that similarity, which is 0 if it has none."""
     parents, best = np.zeros(size, np.int64), np.zeros(size, np.float32)
     for later, earlier, similarity in blocks:

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, eye_array
 from sklearn.cluster import DBSCAN
 
 from helpers.baselines.corpus import Corpus, recent_pairs, unit
-from helpers.baselines.detection.chains import Pairs, gathered
+from helpers.baselines.detection.chains import ScoredPairs, gathered
 from helpers.baselines.detection.keyword_graph import windows
 from helpers.baselines.detection.method import WINDOWS, Method, steps
 from helpers.core.arrays import undirected
@@ -26,7 +26,7 @@ def forwarding_network(corpus: Corpus) -> tuple[np.ndarray, csr_array]:
     return users.get_indexer(authors), undirected(*ends, len(users))
 
 
-def _semantic_network(corpus: Corpus, window: float) -> tuple[Pairs, np.ndarray]:
+def _semantic_network(corpus: Corpus, window: float) -> tuple[ScoredPairs, np.ndarray]:
     """Pairs of posts with their cosine, and whether their authors are one user or friends.
 
     A keyword's weight grows with its signal in the post's window: its posts, each counting for more if it is a

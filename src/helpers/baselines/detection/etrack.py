@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.baselines.corpus import Corpus, recent_pairs
-from helpers.baselines.detection.chains import Pairs, best_parents, gathered
+from helpers.baselines.detection.chains import ScoredPairs, best_parents, gathered
 from helpers.baselines.detection.method import WINDOWS, Method, steps
 from helpers.core.arrays import components, undirected
 
@@ -26,7 +26,7 @@ def core_edges(left: np.ndarray, right: np.ndarray, size: int, *, k: int, d: int
     return edges
 
 
-def _post_network(corpus: Corpus) -> Pairs:
+def _post_network(corpus: Corpus) -> ScoredPairs:
     """Pairs of posts with the Jaccard similarity of their keywords."""
     lengths = corpus.keywords.sum(axis=1)
     blocks = []
@@ -36,7 +36,7 @@ def _post_network(corpus: Corpus) -> Pairs:
     return gathered(blocks)
 
 
-def _sketch(corpus: Corpus, moments: np.ndarray, threshold: float, fade: float, k: int, d: int) -> Pairs:
+def _sketch(corpus: Corpus, moments: np.ndarray, threshold: float, fade: float, k: int, d: int) -> ScoredPairs:
     """The core edges between posts of one moment, and each border post's strongest edge to a core post."""
     later, earlier, jaccard = corpus.once(_post_network)
     fading = jaccard * np.exp((corpus.hours[earlier] - corpus.hours[later]) / fade)

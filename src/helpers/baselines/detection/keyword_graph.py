@@ -1,4 +1,4 @@
-"""What the keyword methods share: keywords counted window by window, and the way from their groups back to posts."""
+"""Helpers of the keyword methods: keywords counted window by window, and the assignment of posts to their groups."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -19,7 +19,8 @@ WINDOWS = (6, 24, 72, 168, 720, 1440)  # hours; the last is the horizon of a sto
 
 
 def steps(low: float, high: float, step: float) -> tuple[float, ...]:
-    """
+    """The values from `low` to `high`, both included.
+
     >>> steps(0.1, 0.3, 0.1)
     (0.1, 0.2, 0.3)
     """

@@ -1,4 +1,4 @@
-"""eventbook's detector in the baselines' interface, so that one harness times and scores them all."""
+"""eventbook's detector in the baselines' interface, so that it is timed and scored as they are."""
 
 from functools import partial
 from typing import Any

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from helpers.baselines.corpus import Corpus, recent_pairs, tfidf, unit
-from helpers.baselines.detection.chains import Pairs, best_parents, chains, pooled
+from helpers.baselines.detection.chains import ScoredPairs, best_parents, chains, pooled
 from helpers.baselines.detection.first_story import FIRST_STORY
 from helpers.baselines.detection.method import WINDOWS, Method, steps
 from helpers.core.arrays import adjacency
@@ -36,7 +36,7 @@ def evolution_chains(
     content, hours = pooled(corpus, events, corpus.tfidf)
     names, codes = unit(pooled(corpus, events, corpus.once(_entities))[0]), simhash(content, corpus.seed)
 
-    def scored() -> Iterator[Pairs]:
+    def scored() -> Iterator[ScoredPairs]:
         for later, earlier, total in recent_pairs(unit(content), hours, window=WINDOWS[-1], floor=_FLOOR):
             hamming = np.bitwise_count(codes[later] ^ codes[earlier]).sum(axis=1)
             total += entities * names[later].multiply(names[earlier]).sum(axis=1)

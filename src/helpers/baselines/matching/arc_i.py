@@ -4,14 +4,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from helpers.baselines.matching.words import DIMENSIONS, LENGTH, Words, perceptron
+from helpers.baselines.matching.words import DIMENSIONS, LENGTH, WordIds, perceptron
 from helpers.gcn.problem import Problem
 
 
 class ArcI(nn.Module):
     def __init__(self, problem: Problem, *, width: int = 32) -> None:
         super().__init__()
-        self.words = Words(problem.texts)
+        self.words = WordIds(problem.texts)
         # Without a bias, a window of padding gives 0, which is what the original's gate is for.
         self.encoder = nn.Sequential(
             *(nn.Conv1d(DIMENSIONS, width, 3, padding=1, bias=False), nn.MaxPool1d(2), nn.ReLU()),

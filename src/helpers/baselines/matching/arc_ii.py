@@ -4,14 +4,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from helpers.baselines.matching.words import DIMENSIONS, LENGTH, Words, perceptron
+from helpers.baselines.matching.words import DIMENSIONS, LENGTH, WordIds, perceptron
 from helpers.gcn.problem import Problem
 
 
 class ArcII(nn.Module):
     def __init__(self, problem: Problem, *, width: int = 16) -> None:
         super().__init__()
-        self.words = Words(problem.texts)
+        self.words = WordIds(problem.texts)
         self.first, self.second = (nn.Conv1d(DIMENSIONS, width, 3, padding=1, bias=False) for _ in range(2))
         self.layers = nn.Sequential(
             nn.Conv2d(width, width, 3, padding=1), nn.MaxPool2d(LENGTH // 4), nn.ReLU(), nn.Flatten()

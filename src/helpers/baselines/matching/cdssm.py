@@ -3,14 +3,14 @@
 import numpy as np
 from torch import Tensor, nn
 
-from helpers.baselines.matching.words import Cosine, TrigramConvolution, Words
+from helpers.baselines.matching.words import Cosine, TrigramConvolution, WordIds
 from helpers.gcn.problem import Problem
 
 
 class CDSSM(nn.Module):
     def __init__(self, problem: Problem, *, width: int = 32) -> None:
         super().__init__()
-        self.words = Words(problem.texts)
+        self.words = WordIds(problem.texts)
         self.convolution = TrigramConvolution(self.words, width)
         self.semantic, self.cosine = nn.Linear(width, width), Cosine()
 

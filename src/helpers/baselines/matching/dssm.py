@@ -3,7 +3,7 @@
 import numpy as np
 from torch import Tensor, nn
 
-from helpers.baselines.matching.words import Cosine, SparseLinear, Words, letter_trigrams
+from helpers.baselines.matching.words import Cosine, SparseLinear, WordIds, letter_trigrams
 from helpers.core.arrays import adjacency
 from helpers.gcn.problem import Problem
 
@@ -11,7 +11,7 @@ from helpers.gcn.problem import Problem
 class DSSM(nn.Module):
     def __init__(self, problem: Problem, *, width: int = 64) -> None:
         super().__init__()
-        words = Words(problem.texts)
+        words = WordIds(problem.texts)
         ids = words.ids.numpy()
         bags = adjacency(ids.nonzero()[0], ids[ids > 0], (len(ids), len(words.vocabulary)))
         self.hashed = SparseLinear(bags @ letter_trigrams(words.vocabulary), width)

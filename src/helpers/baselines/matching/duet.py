@@ -3,7 +3,7 @@
 import numpy as np
 from torch import Tensor, nn
 
-from helpers.baselines.matching.words import LENGTH, TrigramConvolution, Words, perceptron
+from helpers.baselines.matching.words import LENGTH, TrigramConvolution, WordIds, perceptron
 from helpers.gcn.problem import Problem
 
 _WINDOW = 8  # of the pooling over the second text
@@ -12,7 +12,7 @@ _WINDOW = 8  # of the pooling over the second text
 class Duet(nn.Module):
     def __init__(self, problem: Problem, *, width: int = 16) -> None:
         super().__init__()
-        self.words = Words(problem.texts)
+        self.words = WordIds(problem.texts)
         self.matches = nn.Sequential(nn.Linear(LENGTH, width), nn.Tanh(), nn.Flatten(), perceptron(LENGTH * width))
         self.convolution = TrigramConvolution(self.words, width)
         self.query, self.document = nn.Linear(width, width), nn.Linear(width, width)

@@ -4,14 +4,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from helpers.baselines.matching.words import DIMENSIONS, LENGTH, Words, perceptron
+from helpers.baselines.matching.words import DIMENSIONS, LENGTH, WordIds, perceptron
 from helpers.gcn.problem import Problem
 
 
 class MVLSTM(nn.Module):
     def __init__(self, problem: Problem, *, width: int = 16, k: int = 10) -> None:
         super().__init__()
-        self.words, self.k = Words(problem.texts), k
+        self.words, self.k = WordIds(problem.texts), k
         self.onward, self.backward = (nn.LSTM(DIMENSIONS, width, batch_first=True) for _ in range(2))
         self.compare = perceptron(k)
 

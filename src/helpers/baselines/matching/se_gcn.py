@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.nn import DenseGCNConv
 
-from helpers.baselines.matching.words import DIMENSIONS, LENGTH, Words, perceptron
+from helpers.baselines.matching.words import DIMENSIONS, LENGTH, WordIds, perceptron
 from helpers.gcn.heads import popularity
 from helpers.gcn.problem import Problem
 from helpers.text.stopwords import STOP_WORDS
@@ -19,7 +19,7 @@ class SEGCN(nn.Module):
 
     def __init__(self, problem: Problem, *, width: int = 24) -> None:
         super().__init__()
-        self.words = Words(problem.texts)
+        self.words = WordIds(problem.texts)
         uses = self.words.ids.flatten().bincount(minlength=len(self.words.vocabulary))
         meant = torch.tensor([bool(word) and word not in STOP_WORDS for word in self.words.vocabulary])
         rarity = torch.log1p(len(problem.texts) / uses.clamp_min(1)) * meant

@@ -17,7 +17,7 @@ LENGTH = 24  # words read of each text
 DIMENSIONS = 64
 
 
-class Words(nn.Module):
+class WordIds(nn.Module):
     """`ids` is texts x LENGTH, with 0 after a text's end. `clauses` numbers each word's run between punctuation."""
 
     ids: Tensor
@@ -81,7 +81,7 @@ class SparseLinear(nn.Module):
 class TrigramConvolution(nn.Module):
     """tanh of a linear map of the letter trigrams of each word and its two neighbours; -1 after a text's end."""
 
-    def __init__(self, words: Words, width: int) -> None:
+    def __init__(self, words: WordIds, width: int) -> None:
         super().__init__()
         self.linear = SparseLinear(letter_trigrams(words.vocabulary), 3 * width)
 

@@ -20,7 +20,7 @@ def dbscan(tree: np.ndarray, threshold: float) -> np.ndarray:
 
 
 def thresholds(tree: np.ndarray, count: int = 200) -> list[float]:
-    """Thresholds worth trying, whatever the measure's scale: evenly spaced quantiles of those at which groups merge.
+    """Thresholds for a measure of any scale: evenly spaced quantiles of the similarities at which groups merge.
 
     Equal ones are kept. Rounding decides how many are equal, and a grid of another length is searched in another order.
     """

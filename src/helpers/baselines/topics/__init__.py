@@ -4,7 +4,7 @@ Each is a function from a `Window` to ranked topics. All read the paper's prepro
 are removed and a word counts once in a post. To add one, write its file and a line of `BASELINES`.
 """
 
-from helpers.baselines.topics.base import HISTORY, TopicFinder, Topics, Window
+from helpers.baselines.topics.base import HISTORY, RankedTopics, TopicFinder, Window
 from helpers.baselines.topics.bngram import bngram
 from helpers.baselines.topics.doc_pivot import doc_pivot
 from helpers.baselines.topics.exemplar import exemplar
@@ -30,5 +30,6 @@ _FINDERS = (
     TopicFinder("frequency difference", frequency_difference, one_list=True),
 )
 BASELINES = {finder.name: finder for finder in _FINDERS}
+Topics = RankedTopics
 
-__all__ = ["BASELINES", "HISTORY", "TopicFinder", "Topics", "Window"]
+__all__ = ["BASELINES", "HISTORY", "RankedTopics", "TopicFinder", "Topics", "Window"]

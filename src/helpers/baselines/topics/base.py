@@ -1,4 +1,4 @@
-"""What the topic baselines share."""
+"""The input and the interface of the topic baselines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from helpers.heartbeat.pulse import best
 HISTORY = 10  # earlier windows that a method may read
 MOST_TOPICS = 100
 
-Topics = list[list[str]]  # best first, and so are each topic's words
+RankedTopics = list[list[str]]  # best first, and so are each topic's words
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +54,11 @@ class Window:
 
 @dataclass(frozen=True, kw_only=True)
 class TopicFinder(Baseline):
-    """A `Baseline` whose `function(window, **settings)` gives `Topics`."""
+    """A `Baseline` whose `function(window, **settings)` gives `RankedTopics`."""
 
     one_list: bool = False  # whether it gives one long topic, which is a ranking of words
 
-    def topics(self, window: Window, **settings: Any) -> Topics:
+    def topics(self, window: Window, **settings: Any) -> RankedTopics:
         """The best topics that are not empty."""
         found = self(window, **settings) if len(window) else []
         return [topic for topic in found if topic][:MOST_TOPICS]

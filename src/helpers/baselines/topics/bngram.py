@@ -8,7 +8,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from helpers.baselines.topics.base import Topics, Window
+from helpers.baselines.topics.base import RankedTopics, Window
 from helpers.core.arrays import adjacency
 from helpers.heartbeat.bags import CAPITALISED, Bags
 from helpers.heartbeat.paper.graph import TOPIC_WORDS
@@ -18,7 +18,7 @@ from helpers.text.tokens import like
 _BOOST, _CUT = 1.5, 0.5
 
 
-def bngram(window: Window, *, history: int = 2, lengths: Sequence[int] = (2, 3), grams: int = 100) -> Topics:
+def bngram(window: Window, *, history: int = 2, lengths: Sequence[int] = (2, 3), grams: int = 100) -> RankedTopics:
     """Score n-grams by df-idf_t = (df + 1) / (log(mean earlier df + 1) + 1), times 1.5 if one holds a name.
 
     The best are clustered by average linkage at the distance 1 - shared posts / the rarer one's posts, up to 0.5.

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from helpers.baselines.topics.base import MOST_TOPICS, Topics, Window, tf_idf
+from helpers.baselines.topics.base import MOST_TOPICS, RankedTopics, Window, tf_idf
 from helpers.core.arrays import membership, renumber
 from helpers.heartbeat.pulse import best
 
 _BLOCK = 256
 
 
-def doc_pivot(window: Window, *, threshold: float = 0.5) -> Topics:
+def doc_pivot(window: Window, *, threshold: float = 0.5) -> RankedTopics:
     """A post joins the cluster of its nearest earlier post if their TF-IDF cosine reaches `threshold`.
 
     Clusters of two posts or more are ranked by the sum of exp(-p(word)) over their posts' words, and named by their

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from helpers.baselines.topics.base import MOST_TOPICS, Topics, Window, tf_idf
+from helpers.baselines.topics.base import MOST_TOPICS, RankedTopics, Window, tf_idf
 
 
-def exemplar(window: Window, *, epsilon: float = 0.1, sample: int = 1000) -> Topics:
+def exemplar(window: Window, *, epsilon: float = 0.1, sample: int = 1000) -> RankedTopics:
     """A topic is one post: the one whose cosines with a random `sample` of posts vary most, and so on down.
 
     Such a post is like some posts and unlike the rest. One with a cosine above `epsilon` to an exemplar is passed
@@ -17,7 +17,7 @@ def exemplar(window: Window, *, epsilon: float = 0.1, sample: int = 1000) -> Top
     drawn = np.random.default_rng(window.seed).permutation(matrix.shape[0])[:sample]
     cosines = vectors @ vectors[drawn].T
     variance = (cosines * cosines).mean(axis=1) - cosines.mean(axis=1) ** 2
-    topics: Topics = []
+    topics: RankedTopics = []
     while len(topics) < MOST_TOPICS and variance.max() > -np.inf:
         post, vector = int(variance.argmax()), np.zeros(len(words))
         span = slice(*vectors.indptr[post : post + 2])

@@ -3,10 +3,12 @@
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from helpers.baselines.topics.base import Topics, Window
+from helpers.baselines.topics.base import RankedTopics, Window
 
 
-def graph_pivot(window: Window, *, terms: int = 60, neighbours: int = 4, epsilon: float = 0.55, mu: int = 3) -> Topics:
+def graph_pivot(
+    window: Window, *, terms: int = 60, neighbours: int = 4, epsilon: float = 0.55, mu: int = 3
+) -> RankedTopics:
     """Link each salient term to its `neighbours` nearest by Jaccard similarity. SCAN's communities are the topics.
 
     A term outside all communities, such as a hub, joins each one to which it has two links or more. Departures: the

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from helpers.baselines.topics.base import Topics, Window
+from helpers.baselines.topics.base import RankedTopics, Window
 from helpers.heartbeat.paper.graph import TOPIC_WORDS
 
 
-def lda(window: Window, *, topics: int = 8, alpha: float = 0.1, sweeps: int = 200) -> Topics:
+def lda(window: Window, *, topics: int = 8, alpha: float = 0.1, sweeps: int = 200) -> RankedTopics:
     """Topics by their number of tokens, each as its likeliest words.
 
     Departure: inference is collapsed Gibbs sampling (tomotopy), where Saeed et al. cite the collapsed variational

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from helpers.baselines.topics.base import Topics, Window
+from helpers.baselines.topics.base import RankedTopics, Window
 from helpers.heartbeat.paper.graph import TOPIC_WORDS
 
 
-def sfpm(window: Window, *, terms: int = 60, b: float = 5, c: float = 2) -> Topics:
+def sfpm(window: Window, *, terms: int = 60, b: float = 5, c: float = 2) -> RankedTopics:
     """Grow a set S from each salient term, while some term's posts are like those of S as a whole.
 
     D counts the terms of S in each post, and is 0 where that is under half of them. The best term joins if its

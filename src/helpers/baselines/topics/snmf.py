@@ -11,18 +11,18 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import qr
 
-from helpers.baselines.topics.base import Topics, Window
+from helpers.baselines.topics.base import RankedTopics, Window
 from helpers.heartbeat.pulse import best
 
 _WORDS, _STEPS, _TINY = 300, 50, 1e-12
 
 
-def snmf_original(window: Window, *, topics: int = 4, anchor_share: float = 0.08) -> Topics:
+def snmf_original(window: Window, *, topics: int = 4, anchor_share: float = 0.08) -> RankedTopics:
     """The original Recover, which inverts the anchors' block of Q. See the module for departures."""
     return _factorise(window, recover_original, topics, anchor_share)
 
 
-def snmf_kl(window: Window, *, topics: int = 4, anchor_share: float = 0.08) -> Topics:
+def snmf_kl(window: Window, *, topics: int = 4, anchor_share: float = 0.08) -> RankedTopics:
     """RecoverKL. Further departure: its convex problem is solved by EM steps, not by exponentiated gradient."""
     return _factorise(window, recover_kl, topics, anchor_share)
 
@@ -54,7 +54,7 @@ def find_anchors(rows: np.ndarray, count: int) -> np.ndarray:
 
 def _factorise(
     window: Window, recover: Callable[[np.ndarray, np.ndarray], np.ndarray], topics: int, anchor_share: float
-) -> Topics:
+) -> RankedTopics:
     matrix, words = window.now.matrix()
     common = best(matrix.sum(axis=0) - 1, _WORDS)
     matrix, words = matrix[:, common], words[common]

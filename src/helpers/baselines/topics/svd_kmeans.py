@@ -4,10 +4,10 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.utils.extmath import randomized_svd
 
-from helpers.baselines.topics.base import Topics, Window, tf_idf
+from helpers.baselines.topics.base import RankedTopics, Window, tf_idf
 
 
-def svd_kmeans(window: Window, *, topics: int = 8, dimensions: int = 30) -> Topics:
+def svd_kmeans(window: Window, *, topics: int = 8, dimensions: int = 30) -> RankedTopics:
     """K-means on a truncated SVD of the TF-IDF matrix. A centroid, mapped back to words, is a topic.
 
     Departures: the SVD is randomised, and topics are ranked by their number of posts.

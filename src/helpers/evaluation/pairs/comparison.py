@@ -19,7 +19,7 @@ BUDGET = 2  # the settings that a method may try
 
 
 @dataclass(frozen=True)
-class Run:
+class PairRun:
     scores: dict[str, float]
     history: pd.DataFrame
     weights: dict[str, float]
@@ -35,7 +35,7 @@ class Results(NamedTuple):
     folds: pd.DataFrame  # a row for each fold of a run's test pairs, as `folds.lead` takes them
 
 
-def run(method: Baseline, problem: Problem, settings: Settings, seed: int) -> Run:
+def run(method: Baseline, problem: Problem, settings: Settings, seed: int) -> PairRun:
     """Fit once and score. `seconds` is the CPU time of both."""
     began = process_time()
     fitted = method(replace(problem, seed=seed), **settings)
@@ -48,10 +48,12 @@ def run(method: Baseline, problem: Problem, settings: Settings, seed: int) -> Ru
         problem.labels if problem.stories is None else problem.stories,
     )
     folds = jackknife(lambda kept: answer_scores(said[kept], pairs.same[kept]), stories[pairs.left])
-    return Run(scores, fitted.history, fitted.weights, folds)
+    return PairRun(scores, fitted.history, fitted.weights, folds)
 
 
-def tuned_runs(method: Baseline, problem: Problem, seeds: Sequence[int], cached: Callable[..., Run]) -> list[Run]:
+def tuned_runs(
+    method: Baseline, problem: Problem, seeds: Sequence[int], cached: Callable[..., PairRun]
+) -> list[PairRun]:
     """A run for each seed, at the settings with the best development accuracy at the first seed."""
     if not 1 <= (count := len(combinations(method.grid))) <= BUDGET:
         raise InputError(f"{method.name} has {count} settings; each may try 1 to {BUDGET}")
@@ -66,7 +68,11 @@ def tuned_runs(method: Baseline, problem: Problem, seeds: Sequence[int], cached:
 
 
 def compare(
-    methods: Iterable[Baseline], problems: Sequence[Problem], seeds: Sequence[int], *, cached: Callable[..., Run] = call
+    methods: Iterable[Baseline],
+    problems: Sequence[Problem],
+    seeds: Sequence[int],
+    *,
+    cached: Callable[..., PairRun] = call,
 ) -> Results:
     """Choose each method's setting by development accuracy at the first seed, then run it at every seed.
 
