@@ -21,6 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--previous", type=Path, metavar="DIR", help="earlier results, whose numbers, titles and edits are kept"
     )
     group.add_argument("--edits", type=Path, metavar="FILE", help="apply the edits that the report or Python saved")
+    group.add_argument(
+        "--stability", action="store_true", help="score how well the 20 best events come back; detects nine more times"
+    )
     add_detector_options(parser)
     add_reading_options(parser)
     add_page_options(parser)
@@ -30,9 +33,10 @@ def run(arguments: argparse.Namespace) -> None:
     from helpers.events.continuity.previous import read_previous
     from helpers.events.edits.record import read_edits
     from helpers.events.folder import FILES, check_destination_folder, check_edits_kept
+    from helpers.events.review.methods import METHODS_FILE
 
     detector, page = detector_from(arguments), page_options(arguments)
-    check_destination_folder(arguments.out, FILES, arguments.posts)
+    check_destination_folder(arguments.out, [*FILES, METHODS_FILE], arguments.posts)
     previous = read_previous(arguments.previous) if arguments.previous else None
     reading = read(arguments.posts, arguments)
     known_ids = [reading.posts["id"], *([previous.ids] if previous else [])]
@@ -44,6 +48,8 @@ def run(arguments: argparse.Namespace) -> None:
         result = result.continue_from(previous)
     if edits:
         result = result.apply_edits(edits)
+    if arguments.stability:
+        result = result.with_stability()
     result.write(arguments.out, **asdict(page))
     print(*_summary(result), f"Report: {arguments.out / 'report.html'}", sep="\n")
 

@@ -30,12 +30,6 @@ def with_input_columns(posts: pd.DataFrame, extra: pd.DataFrame) -> pd.DataFrame
     return joined[[*ours, *joined.columns.drop(ours)]]
 
 
-def with_added_columns(new: pd.DataFrame, old: pd.DataFrame, key: str) -> pd.DataFrame:
-    """A table that was made anew, with the columns that had been added to the old one."""
-    added = old.columns.difference(new.columns, sort=False)
-    return new.join(old.set_index(key)[added], on=key) if len(added) else new
-
-
 def check_unchanged(tables: Tables, as_made: Tables) -> None:
     """Refuse tables that were changed by hand, since they would disagree. Only eventbook's own columns count."""
     for name, table, made in zip(Tables._fields, tables, as_made, strict=True):

@@ -17,15 +17,23 @@ from helpers.events.continuity.previous import NUMBERS_FILE, Previous, numbers_t
 from helpers.events.describe.groups import keyword_profiles
 from helpers.events.describe.tables import Tables
 from helpers.events.edits import actions
+from helpers.events.edits.corrected import corrected
 from helpers.events.edits.history import History
-from helpers.events.edits.record import APPLIED, EDITS_FILE, Edit, Edits, read_edits
+from helpers.events.edits.record import EDITS_FILE, Edit, Edits, read_edits
 from helpers.events.examples import typical_rows
 from helpers.events.explanation import Explanation, explain
 from helpers.events.folder import FILES, write_folder
-from helpers.events.frames import TextFrame, check_unchanged, with_added_columns, with_input_columns
+from helpers.events.frames import TextFrame, check_unchanged, with_input_columns
 from helpers.events.grouping import labels_of
 from helpers.events.instances import Instances
 from helpers.events.method import EventMethod
+from helpers.events.review import PAIRS, STABILITY
+from helpers.events.review.answers import Judged
+from helpers.events.review.methods import METHODS_FILE, methods_text
+from helpers.events.review.sheet import Sheet, draw_sheet
+from helpers.events.review.stability import stability
+from helpers.events.review.tuning import Tuning, candidate_events, tuned, tuning_sheet
+from helpers.events.review.validation import Validation
 from helpers.posts import Reading
 from helpers.posts.content import Content
 from helpers.similarity.kies import Kies
@@ -72,12 +80,13 @@ class Detection:
     platform: str | None = None
     pipeline: "Pipeline | None" = None
     corrections: History | None = None  # None for a result as the detector gave it
+    tuning: Tuning | None = None
     _as_made: Tables = field(init=False)
 
     def __post_init__(self) -> None:
         for name in Tables._fields:
             object.__setattr__(self, name, TextFrame(getattr(self, name)))
-        object.__setattr__(self, "_as_made", Tables(*(table.copy(deep=False) for table in self._tables)))
+        object.__setattr__(self, "_as_made", Tables(*(table.copy(deep=False) for table in self.tables)))
 
     @classmethod
     def of(
@@ -111,13 +120,13 @@ class Detection:
         from helpers.report.explorer.detection import detection_page
         from helpers.report.explorer.options import PageOptions
 
-        check_unchanged(self._tables, self._as_made)
+        self.check_unchanged()
         return detection_page(self, PageOptions(display_timezone=display_timezone, pseudonyms=pseudonyms))
 
     def contents(self, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> dict[str, Content]:
         """What `write` saves, by file name."""
         report = self.report(display_timezone=display_timezone, pseudonyms=pseudonyms)
-        contents: dict[str, Content] = dict(zip(FILES, [*self._tables, self.skipped, report], strict=True))
+        contents: dict[str, Content] = dict(zip(FILES, [*self.tables, self.skipped, report], strict=True))
         if self.corrections:
             contents[NUMBERS_FILE] = numbers_text(self.corrections.grouping)
         if self.edits:
@@ -147,7 +156,12 @@ class Detection:
         """
         contents = self.contents(display_timezone=display_timezone, pseudonyms=pseudonyms)
         undone = self.corrections.undone if self.corrections else ()
-        write_folder(Path(out), {**contents, **(more or {})}, self.files, [*self.edits.made, *undone])
+        write_folder(
+            Path(out),
+            {**contents, METHODS_FILE: self.methods(), **(more or {})},
+            self.files,
+            [*self.edits.made, *undone],
+        )
 
     def plot_timeline(self, *, top: int = 20) -> "Figure":
         """The traffic, and the `top` events in time."""
@@ -183,7 +197,7 @@ class Detection:
     def rows_of(self, post_ids: Iterable[object]) -> np.ndarray:
         """The rows of `posts` that have these ids."""
         ids = [str(post_id) for post_id in post_ids]
-        rows = self._history.replay.ids.get_indexer(pd.Index(ids, dtype="str"))
+        rows = self.history.replay.ids.get_indexer(pd.Index(ids, dtype="str"))
         if (rows < 0).any():
             raise InputError(f"no post has the id {ids[rows.argmin()]!r}")
         return rows
@@ -197,7 +211,7 @@ class Detection:
 
     def merge(self, a: int, b: int) -> "Detection":
         """The result with event `b` joined to event `a`, which keeps its number and its story."""
-        return self._edited(actions.merge(self._history, a, b))
+        return self._edited(actions.merge(self.history, a, b))
 
     def split(self, event: int, threads: Iterable[int] | None = None) -> "Detection":
         """The result with an event cut in two. The part that leaves gets a new number, in the same story.
@@ -209,8 +223,8 @@ class Detection:
             The threads that leave. By default the posts are divided by their words, and the smaller part leaves.
         """
         if threads is None:
-            return self._edited(actions.split(self._history, event))
-        return self._edited(actions.split_threads(self._history, event, labels_of(self.posts["thread"]), threads))
+            return self._edited(actions.split(self.history, event))
+        return self._edited(actions.split_threads(self.history, event, labels_of(self.posts["thread"]), threads))
 
     def move(self, post_ids: Iterable[str] | str, event: int | None) -> "Detection":
         """The result with some posts in another event. Their copies stay where they are.
@@ -222,37 +236,37 @@ class Detection:
             Where they go. None makes a new event of them.
         """
         ids = post_ids if isinstance(post_ids, Iterable) and not isinstance(post_ids, str) else [post_ids]
-        return self._edited(actions.move(self._history, self.rows_of(ids), event))
+        return self._edited(actions.move(self.history, self.rows_of(ids), event))
 
     def rename(self, event: int, title: str) -> "Detection":
         """The result with your own title for an event."""
-        return self._edited(actions.rename(self._history, event, title))
+        return self._edited(actions.rename(self.history, event, title))
 
     def drop(self, event: int) -> "Detection":
         """The result without an event. Its posts stay in `posts`, with no event, story or thread."""
-        return self._edited(actions.drop(self._history, event))
+        return self._edited(actions.drop(self.history, event))
 
     def undo(self) -> "Detection":
         """The result without its last edit."""
-        return self._after(self._history.undo())
+        return corrected(self, self.history.undo())
 
     def apply_edits(self, edits: str | Path | Iterable[Edit]) -> "Detection":
         """The result after the edits in a file that `write` or the report saved. `edits` then gives each outcome."""
         if isinstance(edits, str | Path):
-            previous = self._history.previous
+            previous = self.history.previous
             edits = read_edits(Path(edits), [self.posts["id"], *([previous.ids] if previous else [])])
-        return self._after(self._history.including(tuple(edits)))
+        return corrected(self, self.history.including(tuple(edits)))
 
     def continue_from(self, previous: "str | Path | Detection | Previous") -> "Detection":
         """The result with the edits, numbers and titles of an earlier one, or of the folder that it was written to."""
         if isinstance(previous, Detection):
-            previous = previous._history.as_previous(previous.events)
+            previous = previous.history.as_previous(previous.events)
         elif not isinstance(previous, Previous):
             previous = read_previous(Path(previous))
-        history = self._history.following(previous)
+        history = self.history.following(previous)
         if (history.previous_rows < 0).all():
             log.warning("The previous result has none of these posts' ids, so every event is new.")
-        return self._after(history)
+        return corrected(self, history)
 
     @property
     def edits(self) -> Edits:
@@ -267,27 +281,75 @@ class Detection:
             return None
         return changes(self.events, history.grouping, history.previous, history.previous_rows)
 
-    def _edited(self, edit: Edit) -> "Detection":
-        return self._after(self._history.then([edit]))
+    # Evidence
 
-    def _after(self, history: History) -> "Detection":
-        check_unchanged(self._tables, self._as_made)
-        for number, (edit, outcome) in enumerate(history.edits, 1):
-            if number > len(self.edits) and outcome.status != APPLIED:
-                log.warning("Edit %d (%s) was %s: %s.", number, edit, outcome.status, outcome.note)
-        tables = history.grouping.tables(self.posts, self.instances)
-        events = with_added_columns(tables.events, self.events, "event")
-        stories = with_added_columns(tables.stories, self.stories, "story")
-        return replace(
-            self, posts=tables.posts, events=events, stories=stories, links=tables.links, corrections=history
-        )
+    def sample(self, size: int = PAIRS, *, level: str = "event", seed: int = 0) -> Sheet:
+        """A blind, stratified sheet of pairs, whose answers give this result's precision and recall.
 
-    @property
-    def _tables(self) -> Tables:
-        return Tables(self.posts, self.events, self.stories, self.links)
+        Parameters
+        ----------
+        size : int, default 200
+            The number of pairs. Pairs that tuned the result are never among them.
+        level : {"event", "story"}, default "event"
+            What the two posts are to share.
+        seed : int, default 0
+        """
+        self.check_unchanged()
+        excluded = self.tuning.pairs if self.tuning else ()
+        return draw_sheet(self.posts, self.instances, size=size, level=level, seed=seed, excluded=excluded)
+
+    def tuning_questions(self, size: int = 30, *, seed: int = 0) -> Sheet:
+        """Up to `size` pairs on which finer and coarser details disagree, for `tuned`."""
+        return tuning_sheet(self.posts, self.instances, self._candidates, size, seed)
+
+    def tuned(self, sheet: Sheet, *answers: Judged) -> "Detection":
+        """The result at the detail that fits the answers best, with its edits applied again. See its `tuning`.
+
+        Parameters
+        ----------
+        sheet : Sheet
+            From `tuning_questions`, or from `sample`.
+        *answers : path or DataFrame
+            An answered copy of the sheet for each judge.
+        """
+        return tuned(self, self._candidates, sheet, answers)
+
+    def with_stability(self, top: int = 20, *, runs: int = 9, seed: int = 0) -> "Detection":
+        """The result with a column `stability` in `events`: from 0 to 1, how well each comes back in other runs.
+
+        Parameters
+        ----------
+        top : int, default 20
+            How many of the leading events get a score.
+        runs : int, default 9
+            Detections to make, each on 80% of the distinct posts and at a nearby detail.
+        seed : int, default 0
+        """
+        self.check_unchanged()
+        scores = stability(self.pipeline, self.posts, self.instances, self.events["event"][:top], runs=runs, seed=seed)
+        return replace(self, events=self.events.assign(**{STABILITY: self.events["event"].map(scores)}))
+
+    def methods(self, validation: Validation | None = None) -> str:
+        """A paragraph for a paper, with settings, versions, corrections, any `validation`, and references."""
+        return methods_text(self, validation)
 
     @cached_property
-    def _history(self) -> History:
+    def _candidates(self) -> dict[float, np.ndarray]:
+        return candidate_events(self)
+
+    def _edited(self, edit: Edit) -> "Detection":
+        return corrected(self, self.history.then([edit]))
+
+    @property
+    def tables(self) -> Tables:
+        return Tables(self.posts, self.events, self.stories, self.links)
+
+    def check_unchanged(self) -> None:
+        """Raise an InputError if the tables were changed by hand."""
+        check_unchanged(self.tables, self._as_made)
+
+    @cached_property
+    def history(self) -> History:
         return self.corrections or History.start(self._as_made.posts, self.instances)
 
     @cached_property

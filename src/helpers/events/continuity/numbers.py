@@ -30,14 +30,14 @@ def renumbered(grouping: Grouping, previous: Previous, rows: np.ndarray) -> Grou
 def changes(events: pd.DataFrame, grouping: Grouping, previous: Previous, rows: np.ndarray) -> TextFrame:
     """A row for each of today's `events`, and then for each previous one that is no more."""
     before = _before(previous.event, rows)
-    overlaps = _overlaps(grouping.event, before)
+    shared = overlaps(grouping.event, before)
     sizes = pd.Series(previous.event[previous.event != DROPPED]).value_counts().sort_index()
     now = events.set_index("event")
     numbers = now.index.append(sizes.index.difference(now.index))
     posts, posts_before = now["posts"].reindex(numbers, fill_value=0), sizes.reindex(numbers, fill_value=0)
-    stayed = overlaps[overlaps["now"] == overlaps["before"]].set_index("now")["posts"].reindex(numbers, fill_value=0)
-    heir = overlaps.drop_duplicates("before").set_index("before")["now"].reindex(numbers).where(posts == 0)
-    source = overlaps.drop_duplicates("now").set_index("now")["before"].reindex(numbers).where(posts_before == 0)
+    stayed = shared[shared["now"] == shared["before"]].set_index("now")["posts"].reindex(numbers, fill_value=0)
+    heir = shared.drop_duplicates("before").set_index("before")["now"].reindex(numbers).where(posts == 0)
+    source = shared.drop_duplicates("now").set_index("now")["before"].reindex(numbers).where(posts_before == 0)
     kinds = {
         "new": posts_before == 0,
         "merged": heir.notna(),
@@ -62,10 +62,10 @@ def _before(labels: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return np.r_[labels, DROPPED][rows]
 
 
-def _overlaps(now: np.ndarray, before: np.ndarray) -> pd.DataFrame:
+def overlaps(now: np.ndarray, before: np.ndarray) -> pd.DataFrame:
     """The `posts` that each group `now` shares with each group `before`: most first, then the lower numbers."""
-    shared = pd.DataFrame({"before": before, "now": now})[(now != DROPPED) & (before != DROPPED)]
-    counts = shared.groupby(["before", "now"]).size().reset_index(name="posts")
+    both = pd.DataFrame({"before": before, "now": now})[(now != DROPPED) & (before != DROPPED)]
+    counts = both.groupby(["before", "now"]).size().reset_index(name="posts")
     return counts.sort_values("posts", ascending=False, kind="stable")
 
 
@@ -73,8 +73,8 @@ def _numbers(now: np.ndarray, before: np.ndarray, highest: int) -> pd.Series:
     """Each label's lasting number. Two groups are the same if each shares more posts with the other than with any
     third. The remaining labels get the numbers after `highest`, in their order.
     """
-    overlaps = _overlaps(now, before)
-    same = overlaps[~overlaps["now"].duplicated() & ~overlaps["before"].duplicated()]
+    shared = overlaps(now, before)
+    same = shared[~shared["now"].duplicated() & ~shared["before"].duplicated()]
     fresh = np.setdiff1d(now, np.r_[same["now"], DROPPED])
     numbers = np.r_[same["before"], highest + 1 + np.arange(len(fresh)), DROPPED]
     return pd.Series(numbers, np.r_[same["now"], fresh, DROPPED])

@@ -69,6 +69,10 @@ def read_result_table(path: Path, columns: list[str]) -> pd.DataFrame:
         if (wrong := table[name].notna() & ~(numbers.between(0, 2**31) & (numbers % 1 == 0)).fillna(False)).any():
             raise InputError(f"{path}, row {wrong.argmax() + 2}: the {name} is not a whole number")
         table[name] = numbers.astype("Int64")
+    if "time" in table:
+        table["time"] = pd.to_datetime(table["time"], utc=True, format="ISO8601", errors="coerce").dt.as_unit("us")
+        if (wrong := table["time"].isna()).any():
+            raise InputError(f"{path}, row {wrong.argmax() + 2}: the time is not as `eventbook detect` wrote it")
     if "id" in table and (repeated := table["id"].duplicated()).any():
         raise InputError(f"{path}, row {repeated.argmax() + 2}: repeats an id; a spreadsheet may have rounded the ids")
     return table

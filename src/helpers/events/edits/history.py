@@ -62,6 +62,10 @@ class History:
             raise InputError("this result already continues another one")
         return self._from_start(previous).including(self.edits.made)
 
+    def on(self, other: "History") -> "History":
+        """The same steps, from another detection of the posts."""
+        return replace(other._from_start(self.previous).including(self.edits.made), undone=self.undone)
+
     def undo(self) -> "History":
         if not self.edits:
             raise InputError("there is no edit to undo")
