@@ -197,17 +197,6 @@ def test_an_undone_edit_leaves_the_file(tmp_path):
     assert json.loads((tmp_path / "edits.json").read_text())["edits"] == []
 
 
-def test_edits_by_row_hold_no_id_and_fit_only_their_own_posts(result, edited, tmp_path):
-    path = tmp_path / "saved.json"
-    path.write_text(json.dumps(edited.edits.as_data(rows_of=edited.posts["id"])))
-    assert result.apply_edits(path).edits.made == edited.edits.made
-    assert f'"{edited.posts_of(1)["id"].iloc[0]}"' not in path.read_text()
-    fewer = EventDetector().detect(POSTS.iloc[:-50])
-    with pytest.raises(InputError, match="--previous"):
-        fewer.apply_edits(path)
-    assert len(fewer.continue_from(result).apply_edits(path).edits) == 5
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -8,8 +8,7 @@ from sklearn.metrics import cohen_kappa_score, pair_confusion_matrix
 
 from helpers import EventDetector, InputError, __version__
 from helpers.cli import main
-from helpers.core.errors import MissingCorpus
-from helpers.datasets import load_event_days, load_trec, simulate
+from helpers.datasets import load_event_days, load_trec, on_disk, simulate
 from helpers.events.review import pairs as sampling
 from helpers.events.review.estimates import cohens_kappa, krippendorffs_alpha, precision_and_recall
 from helpers.events.review.stability import best_jaccard
@@ -66,14 +65,13 @@ def test_a_sheet_of_all_pairs_gives_the_true_figures():
 
 
 def labelled(corpus):
-    try:
-        if corpus == "trec":
-            return load_trec("events", "2011"), "event"
-        if corpus == "events2018":
-            return load_event_days("events2018", "development").query("day == 3"), "story"
-    except MissingCorpus:
-        pytest.skip(f"{corpus} is not mirrored")
-    return POSTS, "event"
+    if corpus == "simulated":
+        return POSTS, "event"
+    if not on_disk(corpus):
+        pytest.skip(f"{corpus} is in no mirror and not cached")
+    if corpus == "trec":
+        return load_trec("events", "2011"), "event"
+    return load_event_days(corpus, "development").query("day == 3"), "story"
 
 
 @pytest.mark.parametrize("corpus", ["simulated", "trec", "events2018"])

@@ -38,12 +38,10 @@ def run(arguments: argparse.Namespace) -> None:
     detector, page = detector_from(arguments), page_options(arguments)
     check_destination_folder(arguments.out, [*FILES, METHODS_FILE], arguments.posts)
     previous = read_previous(arguments.previous) if arguments.previous else None
-    reading = read(arguments.posts, arguments)
-    known_ids = [reading.posts["id"], *([previous.ids] if previous else [])]
-    edits = read_edits(arguments.edits, known_ids) if arguments.edits else ()
+    edits = read_edits(arguments.edits) if arguments.edits else ()
     check_edits_kept(arguments.out, [*(previous.edits if previous else ()), *edits])
 
-    result = detector.detect(reading)
+    result = detector.detect(read(arguments.posts, arguments))
     if previous:
         result = result.continue_from(previous)
     if edits:

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from helpers.events.pipeline import Pipeline
+    from helpers.report.explorer.widget import Explorer
 
 log = logging.getLogger(__name__)
 
@@ -122,6 +123,17 @@ class Detection:
 
         self.check_unchanged()
         return detection_page(self, PageOptions(display_timezone=display_timezone, pseudonyms=pseudonyms))
+
+    def explore(self, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> "Explorer":
+        """The report as a notebook widget, with the parameters of `report`.
+
+        The widget's `result` follows the corrections that are made in it, and its `selection` holds the chosen posts.
+        """
+        from helpers.report.explorer.options import PageOptions
+        from helpers.report.explorer.widget import Explorer
+
+        self.check_unchanged()
+        return Explorer(self, PageOptions(display_timezone=display_timezone, pseudonyms=pseudonyms))
 
     def contents(self, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> dict[str, Content]:
         """What `write` saves, by file name."""
@@ -253,8 +265,7 @@ class Detection:
     def apply_edits(self, edits: str | Path | Iterable[Edit]) -> "Detection":
         """The result after the edits in a file that `write` or the report saved. `edits` then gives each outcome."""
         if isinstance(edits, str | Path):
-            previous = self.history.previous
-            edits = read_edits(Path(edits), [self.posts["id"], *([previous.ids] if previous else [])])
+            edits = read_edits(Path(edits))
         return corrected(self, self.history.including(tuple(edits)))
 
     def continue_from(self, previous: "str | Path | Detection | Previous") -> "Detection":

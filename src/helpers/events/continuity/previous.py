@@ -43,11 +43,7 @@ def read_previous(folder: Path) -> Previous:
 
 
 def read_saved_edits(folder: Path) -> tuple[Edit, ...]:
-    """The edits in a folder of results. A report with pseudonyms may have saved them there, by rows of its posts."""
-    if not (folder / EDITS_FILE).exists():
-        return ()
-    tables = (read_result_table(path, ["id"]) for path in folder.glob("posts.csv"))
-    return read_edits(folder / EDITS_FILE, (table["id"] for table in tables))
+    return read_edits(folder / EDITS_FILE) if (folder / EDITS_FILE).exists() else ()
 
 
 def numbers_text(grouping: Grouping) -> str:

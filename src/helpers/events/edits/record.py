@@ -1,7 +1,6 @@
 """Edits as data, and their file. An edit names posts, because event numbers differ from one detection to the next."""
 
-import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,15 +65,9 @@ class Edits:
         ]
         return TextFrame(rows, columns=["edit", "action", "events", "posts", "title", "status", "note"])
 
-    def as_data(self, rows_of: pd.Series | None = None) -> dict[str, Any]:
-        """The content of an edits file. Given a result's post ids, it names posts by their rows, and holds no id."""
-        entries = [_entry(edit, outcome) for edit, outcome in self]
-        if rows_of is None:
-            return {"eventbook_edits": FORMAT, "edits": entries}
-        index = pd.Index(rows_of)
-        for entry in entries:
-            entry["groups"] = [rows[rows >= 0].tolist() for rows in map(index.get_indexer, entry["groups"])]
-        return {"eventbook_edits": FORMAT, "rows_of": digest_of_ids(rows_of), "edits": entries}
+    def as_data(self) -> dict[str, Any]:
+        """The content of an edits file."""
+        return {"eventbook_edits": FORMAT, "edits": [_entry(edit, outcome) for edit, outcome in self]}
 
     def text(self) -> str:
         """The edits file, with one edit on each line."""
@@ -82,27 +75,14 @@ class Edits:
         return f'{{"eventbook_edits": {FORMAT}, "edits": [\n{lines}\n]}}\n'
 
 
-def digest_of_ids(ids: pd.Series) -> str:
-    return hashlib.sha256(orjson.dumps(ids.tolist())).hexdigest()
-
-
-def read_edits(path: Path, known_ids: Iterable[pd.Series] = ()) -> tuple[Edit, ...]:
-    """The edits in a file. One that names posts by row must have been made on one of the `known_ids` columns."""
+def read_edits(path: Path) -> tuple[Edit, ...]:
     content = read_versioned(path, "eventbook_edits", FORMAT, "an edits file")
-    ids = None
-    if "rows_of" in content:
-        ids = next((ids.tolist() for ids in known_ids if digest_of_ids(ids) == content["rows_of"]), None)
-        if ids is None:
-            raise InputError(
-                f"{path}: was saved from a report with pseudonyms, and fits only that report's posts;"
-                " give the report's folder as --previous"
-            )
     if not isinstance(content.get("edits"), list):
         raise InputError(f"{path}: has no list of edits")
     edits = []
     for number, entry in enumerate(content["edits"], 1):
         try:
-            edits.append(_edit(entry, ids))
+            edits.append(_edit(entry))
         except ValueError as error:
             raise InputError(f"{path}, edit {number}: {error}") from error
     return tuple(edits)
@@ -135,17 +115,13 @@ def _entry(edit: Edit, outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _edit(entry: object, ids: list[str] | None) -> Edit:
+def _edit(entry: object) -> Edit:
     if not isinstance(entry, dict) or not isinstance(action := entry.get("action"), str) or action not in GROUPS:
         raise ValueError(f"its action must be one of {', '.join(GROUPS)}")
     groups, events, title, until = (entry.get(name) for name in ("groups", "events", "title", "until"))
     least, most = GROUPS[action]
     if not (_is_list_of(groups, list) and groups and least <= len(groups) <= (most or len(groups))):
         raise ValueError(f"it has the wrong number of groups of posts for a {action}")
-    if ids is not None:
-        if not all(_is_list_of(group, int) and all(0 <= row < len(ids) for row in group) for group in groups):
-            raise ValueError(f"its groups must hold row numbers below {len(ids)}")
-        groups = [[ids[row] for row in group] for group in groups]
     if not all(_is_list_of(group, str) for group in groups):
         raise ValueError("post ids must stand in quotes")
     if action == "rename" and not (isinstance(title, str) and title.strip()):
