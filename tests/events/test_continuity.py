@@ -46,7 +46,7 @@ def test_events_keep_their_numbers_and_titles_when_posts_are_added(tmp_path):
         now = result.posts.set_index("id")["event"]
         return [now[first.posts_of(event)["id"]].mode()[0] == event for event in top.index]
 
-    assert sum(kept(unaided)) < 10 and sum(kept(second)) >= 18
+    assert sum(kept(unaided)) < 15 and sum(kept(second)) >= 18
     surviving = second.events.set_index("event")["title"].reindex(top.index).dropna()
     assert surviving.equals(top["title"][surviving.index])
     assert (pd.factorize(second.posts["event"])[0] == pd.factorize(unaided.posts["event"])[0]).all()

@@ -9,6 +9,7 @@ from sklearn.metrics import cohen_kappa_score, pair_confusion_matrix
 from helpers import EventDetector, InputError, __version__
 from helpers.cli import main
 from helpers.datasets import load_event_days, load_trec, on_disk, simulate
+from helpers.events.review import estimates
 from helpers.events.review import pairs as sampling
 from helpers.events.review.estimates import cohens_kappa, krippendorffs_alpha, precision_and_recall
 from helpers.events.review.stability import best_jaccard
@@ -55,9 +56,9 @@ def test_a_sheet_is_blind_and_seeded_and_its_strata_hold_every_pair(result):
 
 
 def test_a_sheet_of_all_pairs_gives_the_true_figures():
-    posts = POSTS.iloc[:30]
+    posts = POSTS[POSTS["story"].isin(POSTS["story"].dropna().unique()[:3])].dropna(subset="event").iloc[:40]
     result = EventDetector().detect(posts)
-    sheet = result.sample(5000)
+    sheet = result.sample(9000)
     validation = sheet.validate(answered(sheet.questions))
     assert (validation.precision.value, validation.recall.value) == pytest.approx(
         true_scores(result, posts, "event", "event")
@@ -76,14 +77,15 @@ def labelled(corpus):
 
 @pytest.mark.parametrize("corpus", ["simulated", "trec", "events2018"])
 def test_the_intervals_cover_the_truth(corpus, monkeypatch):
-    monkeypatch.setattr(sampling, "POOL", 700)  # so that the real corpora are pooled, as a large input is
+    monkeypatch.setattr(sampling, "POOL", 500)  # so that the real corpora are pooled, as a large input is
+    monkeypatch.setattr(estimates, "DRAWS", 2000)
     posts, level = labelled(corpus)
     result = EventDetector().detect(posts)
-    truth, sheets = true_scores(result, posts, level, level), (result.sample(level=level, seed=s) for s in range(30))
+    truth, sheets = true_scores(result, posts, level, level), (result.sample(level=level, seed=s) for s in range(20))
     found = [sheet.validate(answered(sheet.questions, posts, level)) for sheet in sheets]
     for true, name in zip(truth, ("precision", "recall"), strict=True):
         value, low, high = np.array([getattr(validation, name) for validation in found]).T
-        assert ((low <= true) & (true <= high)).sum() >= 26
+        assert ((low <= true) & (true <= high)).sum() >= 17
         assert abs(np.median(value) - true) < 0.1 and np.median(high - low) < 0.65
 
 

@@ -44,6 +44,11 @@ class Sheet:
     def __repr__(self) -> str:
         return f"Sheet({len(self.questions):,} pairs to {'validate' if self.key else 'tune'} the {self.level} labels)"
 
+    @property
+    def code(self) -> str:
+        """What all of its pairs' codes begin with. Other questions, or another result, give another code."""
+        return self.questions[PAIR].iloc[0].partition("-")[0]
+
     def write(self, path: str | Path, results: str | Path | None = None) -> None:
         """Save the questions as a CSV file, but never over answers.
 
