@@ -9,7 +9,7 @@ BREAK_SIGN = "|"  # stands for a link or an escape
 
 # `\w` leaves out the combining marks, without which the words of South and South-East Asia fall apart.
 LETTER = "[\\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b4-\u17d3]"
-# Unicode's normalisation is quadratic in a run of marks. Neither a word character nor a space, marks are in this class.
+# Unicode's normalisation is quadratic in a run of combining marks, so runs of marks and other signs are cut short.
 _LONG_RUN = re.compile(r"((?:[^\w\s!-~]|[\uff9e\uff9f]){30})(?:[^\w\s!-~]|[\uff9e\uff9f])++")
 # The soft hyphen, the vowel marks of Hebrew and Arabic, and Arabic's stretching stroke are all optional.
 _OPTIONAL = re.compile("[\xad\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed]")
@@ -46,7 +46,7 @@ def normalise(text: str) -> str:
     text = _OPTIONAL.sub("", unicodedata.normalize("NFKC", _LONG_RUN.sub(r"\1", text)))
     for written, plain in _SPELLINGS.items():
         text = text.replace(written, plain)
-    return text
+    return _LONG_RUN.sub(r"\1", text)  # again, as dropping a stroke may have joined two runs
 
 
 def lower_case(word: str) -> str:

@@ -7,19 +7,16 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from helpers.core.parallel import row_blocks
 from helpers.text.languages import LANGUAGES, SCRIPTS, Script, script_of
 from helpers.text.stopwords import PLATFORM_WORDS
 from helpers.text.tokens import MENTION, WORD, Tokens, like
 from helpers.text.wordlists import common_words
 
 # Scores are in the unit of a word's rarity (see `wordlists`): a lead of 100 is odds of ten to one.
-RAREST = 450  # rarer words say nothing about the language
 CLEAR_LEAD = 200  # over the second-best language; only such posts show which languages are usual
 USUAL_SHARE, USUAL_POSTS = 0.05, 3  # a usual language has at least this share of those posts, and this many
 MAIN_PRIOR = 250  # for the script's most usual language
 USUAL_PRIOR = 125  # for its other usual ones, and for its first one in any case
-_BLOCK = 20_000  # posts
 _NO_SCRIPT = len(SCRIPTS)
 
 
@@ -77,22 +74,18 @@ def _form_scripts(tokens: Tokens) -> np.ndarray:
 def _scores(tokens: Tokens, in_script: np.ndarray, languages: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """The posts that hold a common word of these languages, and those posts x languages: their log likelihoods."""
     forms = np.flatnonzero(in_script & (tokens.kinds == WORD) & ~tokens.words_in(PLATFORM_WORDS))
-    known, table = common_words(languages, RAREST)
+    known, table = common_words(languages)
     rows = known.get_indexer(np.array([word.casefold() for word in tokens.words.take(forms).to_pylist()], object))
     forms, evidence = forms[rows >= 0], table[rows[rows >= 0]]
     evidence[tokens.forms_like(r"^\p{Lu}")[forms]] //= 2  # it may be a name, and those travel
     row_of_form = np.full(len(tokens.forms), -1)
     row_of_form[forms] = np.arange(len(forms))
 
-    posts, scores = [np.zeros(0, int)], [np.zeros((0, len(languages)), np.int32)]
-    for block in row_blocks(len(tokens), _BLOCK):
-        span = slice(tokens.indptr[block.start], tokens.indptr[block.stop])
-        rows = row_of_form[tokens.ids[span]]
-        owners = tokens.posts[span][rows >= 0]
-        starts = np.flatnonzero(np.diff(owners, prepend=-1))
-        posts.append(owners[starts])
-        scores.append(np.add.reduceat(evidence.take(rows[rows >= 0], axis=0), starts, dtype=np.int32))
-    return np.concatenate(posts), np.concatenate(scores)
+    rows = row_of_form[tokens.ids]
+    posts, rows = tokens.posts[rows >= 0], rows[rows >= 0]
+    starts = np.flatnonzero(np.diff(posts, prepend=-1))
+    sums = [np.add.reduceat(column.take(rows), starts, dtype=np.int32) for column in evidence.T.astype(np.int32)]
+    return posts[starts], np.column_stack(sums)
 
 
 def _usual(scores: np.ndarray, languages: Sequence[str]) -> list[str]:

@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from helpers.core.arrays import firsts, offsets
+from helpers.text.languages import LANGUAGES
 from helpers.text.stems import korean_stems, stem_words
-from helpers.text.stopwords import PLATFORM_WORDS, stop_words
+from helpers.text.stopwords import PLATFORM_WORDS, STOP_WORDS, stop_words
 from helpers.text.tokens import HASHTAG, MENTION, Coded, Tokens, per_form
 
 if TYPE_CHECKING:
@@ -36,7 +37,9 @@ def keyword_codes(tokens: Tokens) -> Coded:
     meant = _meaningful(tokens)
     stems = np.full(len(meant), None, object)
     for language, forms, words in tokens.by_language(meant):
-        stems[forms] = stem_words(words, language)
+        stems[forms] = stem_words(
+            words, language, usual=language in (tokens.rules.language, *(tokens.rules.usual or ()))
+        )
     return Coded.of(stems)
 
 
@@ -50,7 +53,9 @@ def is_stop_word(tokens: Tokens) -> np.ndarray:
     """For each form, whether it is a stop word of its language or of the user's."""
     stopped = tokens.words_in(tokens.rules.stop_words) | tokens.words_in(PLATFORM_WORDS)
     stopped |= tokens.forms_like(_JAPANESE_ENDING)
-    for language, forms, words in tokens.by_language(tokens.kinds < MENTION):
+    english = tokens.form_languages == LANGUAGES.index("en")
+    stopped |= english & tokens.words_in(STOP_WORDS)
+    for language, forms, words in tokens.by_language((tokens.kinds < MENTION) & ~english):
         listed = stop_words(language)
         plain = korean_stems(words) if language == "ko" else [word.casefold() for word in words]
         stopped[forms] |= np.array([word in listed for word in plain])

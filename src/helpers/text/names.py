@@ -14,6 +14,7 @@ from helpers.core.errors import InputError
 from helpers.core.parallel import map_blocks, row_blocks
 from helpers.text.keywords import is_stop_word
 from helpers.text.languages import LANGUAGES
+from helpers.text.rules import TextRules
 from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import BREAK, HASHTAG, MENTION, WORD, Tokens
 
@@ -26,6 +27,7 @@ _SPACY_TYPES = {
     **dict.fromkeys(["WORK_OF_ART", "PRODUCT", "LAW"], "work"),
     **dict.fromkeys(["EVENT", "MISC"], "name"),
 }
+_NAME_RULES = TextRules("en")  # a name alone tells no language, and its spelling needs none
 _CASELESS = r"^\p{Lo}"  # a word of a script without capitals
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _MONTHS = "january february march april june july august september october november december"
@@ -100,7 +102,7 @@ def plain_names(names: Sequence[str]) -> pd.api.extensions.ExtensionArray:
     >>> plain_names(["Notre-Dame", "St. Elm's"]).tolist()
     ['notre dame', 'st elm']
     """
-    tokens = tokenize(names)
+    tokens = tokenize(names, _NAME_RULES)
     return _spell(tokens, tokens.indptr[:-1], np.diff(tokens.indptr))
 
 
@@ -159,7 +161,7 @@ def _known_spans(
     """Starts and lengths of the known names that hold a word which looks like a name; they do not overlap."""
     starts, lengths = [np.zeros(0, int)], [np.zeros(0, int)]
     if len(known):
-        listed = tokenize(known)
+        listed = tokenize(known, _NAME_RULES)
         sizes = np.diff(listed.indptr)
         keys = _span_hashes(_word_hashes(listed), listed.indptr[:-1], sizes)
         written_as_name = named | tokens.forms_like(_CASELESS)[tokens.ids]

@@ -7,7 +7,7 @@ from functools import cache
 import Stemmer
 
 from helpers.text.languages import LATIN
-from helpers.text.wordlists import word_list
+from helpers.text.wordlists import COMMON, UNLISTED, word_list
 
 LONGEST_WORD = 60  # letters; a longer one is no word of any language, and stays as it is
 KOREAN_ENDING_RAREST = 330  # see `wordlists`; Korean's list counts particles and endings as words
@@ -16,8 +16,10 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _HIRAGANA = "".join(map(chr, range(0x3041, 0x3097)))
 
 
-def stem_words(words: list[str], language: str) -> list[str]:
+def stem_words(words: list[str], language: str, *, usual: bool = True) -> list[str]:
     """The stems of lower-case words. Those of names and hashtags are the same in all languages of the Latin script.
+
+    For a language that is not `usual` in the posts, only the start of its word list is read.
 
     >>> stem_words(["inundaciones", "inundación", "méxico", "velmora"], "es")
     ['inund', 'inund', 'mexico', 'velmora']
@@ -28,14 +30,14 @@ def stem_words(words: list[str], language: str) -> list[str]:
         return korean_stems(words)
     if language not in LATIN.found + LATIN.given or language == "vi":  # whose accents are all that tells words apart
         return _snowball(words, language)
-    plain = [_without_accents(word) for word in words]
+    stems = _without_accents(words)
     if language != "en":
         # Only a language's own words go by its stemmer: those that it lists and English does not.
-        own, english = word_list(language), word_list("en")
-        for place, stem in enumerate(_snowball(words, language)):
-            if plain[place] not in english and (words[place].casefold() in own or not own):
-                plain[place] = _without_accents(stem)
-    return _snowball(plain, "en")
+        own, english = word_list(language, UNLISTED if usual else COMMON), word_list("en")
+        native = [n for n, word in enumerate(words) if stems[n] not in english and (word.casefold() in own or not own)]
+        for n, stem in zip(native, _without_accents(_snowball([words[n] for n in native], language)), strict=True):
+            stems[n] = stem
+    return _snowball(stems, "en")
 
 
 def korean_stems(words: list[str]) -> list[str]:
@@ -75,5 +77,6 @@ def _has_stemmer(language: str) -> bool:
     return True
 
 
-def _without_accents(word: str) -> str:
-    return word if word.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", word)).replace("ı", "i")
+def _without_accents(words: list[str]) -> list[str]:
+    apart = unicodedata.normalize("NFD", " ".join(words))
+    return _ACCENT.sub("", apart).replace("ı", "i").split(" ") if words else []

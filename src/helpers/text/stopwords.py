@@ -7,7 +7,7 @@ only the words that are very common in its everyday text. English has a short li
 from functools import cache
 
 from helpers.text.cleaning import normalise
-from helpers.text.wordlists import UNLISTED, word_list
+from helpers.text.wordlists import COMMON, word_list
 
 _ENGLISH = """
 a about above after again against ain't all almost also although always am among an and another any anyone anything
@@ -45,11 +45,11 @@ def stop_words(language: str) -> frozenset[str]:
     import stopwordsiso  # reads the lists of all its languages
 
     listed = set(normalise(" ".join(stopwordsiso.stopwords(language))).casefold().split())
-    own, english = word_list(language), word_list("en")
+    own, english = word_list(language, COMMON), word_list("en", COMMON)
     if not own:
         return PLATFORM_WORDS | listed
     return PLATFORM_WORDS.union(
-        (word for word in listed if own.get(word, UNLISTED) < LISTED_RAREST and word[0].isalpha()),
+        (word for word in listed if own.get(word, COMMON) < LISTED_RAREST and word[0].isalpha()),
         (word for word, rarity in own.items() if rarity < ALWAYS_RAREST and word[0].isalpha()),
-        (word for word in STOP_WORDS if own.get(word, UNLISTED) - english.get(word, UNLISTED) > QUOTED_LEAD),
+        (word for word in STOP_WORDS if own.get(word, COMMON) - english.get(word, COMMON) > QUOTED_LEAD),
     )

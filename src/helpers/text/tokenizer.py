@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from helpers.core.arrays import offsets
 from helpers.core.parallel import map_blocks, row_blocks, thread_count
-from helpers.text.cleaning import LETTER, normalise, without_escapes, without_links
+from helpers.text.cleaning import BREAK_SIGN, LETTER, normalise, without_escapes, without_links
 from helpers.text.identify import with_languages
 from helpers.text.rules import DEFAULT_RULES, TextRules
 from helpers.text.segment import with_word_breaks
@@ -26,8 +26,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-# French, Italian and Catalan join a short word to the next: l'incendie, jusqu'à, dell'Aquila.
-_ELISION = re.compile(r"(?i)(?<![\w#@'])([cdjlmnst]|un|[a-z]{0,5}qu|[a-z]{1,3}ll)'(?=[aeiouyhà-æè-ïò-öù-üœ])")
+# French, Italian and Catalan join a short word to the next: l'incendie, jusqu'à, dell'Aquila. The shortest are kept
+# as words, for they tell the language; the others are missing from the lists of stop words, and are dropped.
+_ELISION = re.compile(r"(?i)(?<![\w#@'])(?:([cdjlmnst]|un|qu)|[a-z]{1,5}qu|[a-z]{1,3}ll)'(?=[aeiouyhà-æè-ïò-öù-üœ])")
 _SIGNS = '!?,.:;)"'  # after a word they never join it
 _BLOCK = 50_000  # chunks
 
@@ -61,7 +62,8 @@ def _read_chunks(chunks: pa.Array) -> tuple[pa.LargeListArray, pa.Array]:
     """The ids of each chunk's tokens, and the forms. Most chunks are a plain word and some signs, of few kinds."""
     plain = like(chunks, rf"^[#@]?\w+[{_SIGNS}]*$") & ~like(chunks, r"(?i)^www\.")
     words = pc.ascii_rtrim(chunks.filter(plain), _SIGNS).cast(pa.string())
-    rests = pc.if_else(plain, pc.ascii_ltrim(chunks, f"#@_{ascii_letters}{digits}"), chunks).dictionary_encode()
+    others = pc.if_else(like(chunks, r"^https?://[\w./]*$"), BREAK_SIGN, chunks)  # most of them are plain links
+    rests = pc.if_else(plain, pc.ascii_ltrim(chunks, f"#@_{ascii_letters}{digits}"), others).dictionary_encode()
     blocks = ["\n".join(rests.dictionary[rows].to_pylist()) for rows in row_blocks(len(rests.dictionary), _BLOCK)]
     found = map_blocks(_pieces, None, blocks, "Words", threads=False)
     pieces = pa.concat_arrays([pa.array(["\n"]), *found, words]).dictionary_encode()

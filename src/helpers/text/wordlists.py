@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 # A word's rarity is -100 log10 of its share of everyday text: 127 for "the", and 300 for one word in a thousand.
+COMMON = 450  # some 3,000 words of a language are commoner, and they are quick to read
 UNLISTED = 600  # the lists end at one word in a million
 _LIST_NAMES = {"hr": "sh", "no": "nb", "tl": "fil"}
 
 
-def read_list(language: str, rarest: int = UNLISTED) -> tuple[list[str], np.ndarray]:
+def _read_list(language: str, rarest: int) -> tuple[list[str], np.ndarray]:
     """A language's words with a rarity under `rarest`, and their rarities. A language may have none."""
     # The files are read directly: importing wordfreq takes longer than reading them, and it reads no list in part.
     spec = find_spec("wordfreq")
@@ -31,18 +32,18 @@ def read_list(language: str, rarest: int = UNLISTED) -> tuple[list[str], np.ndar
 
 
 @cache
-def word_list(language: str) -> dict[str, int]:
-    """The rarity of each word of a language, spelt as by `str.casefold`."""
-    words, rarity = read_list(language)
+def word_list(language: str, rarest: int = UNLISTED) -> dict[str, int]:
+    """The rarity of each word of a language that is under `rarest`, spelt as by `str.casefold`."""
+    words, rarity = _read_list(language, rarest)
     return dict(zip(words, rarity.tolist(), strict=True))
 
 
 @cache
-def common_words(languages: tuple[str, ...], rarest: int) -> tuple[pd.Index, np.ndarray]:
-    """The words that are under `rarest` in any of the languages, and words x languages: by how much, or 0."""
-    lists = [read_list(language, rarest) for language in languages]
+def common_words(languages: tuple[str, ...]) -> tuple[pd.Index, np.ndarray]:
+    """The words that are under COMMON in any of the languages, and words x languages: by how much, or 0."""
+    lists = [_read_list(language, COMMON) for language in languages]
     rows, words = pd.factorize(np.array([word for words, _ in lists for word in words], object))
     columns = np.repeat(np.arange(len(lists)), [len(words) for words, _ in lists])
     table = np.zeros((len(words), len(lists)), np.int16)
-    table[rows, columns] = rarest - np.concatenate([rarity for _, rarity in lists])
+    table[rows, columns] = COMMON - np.concatenate([rarity for _, rarity in lists])
     return pd.Index(words, object), table
