@@ -13,9 +13,10 @@ from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.network import Network
 from helpers.hin.schema import RELATIONS
 from helpers.hin.topics import Topics
-from helpers.text.copies import copy_groups, is_retweet, still_a_copy
-from helpers.text.keywords import has_keywords
-from helpers.text.soliciting import is_soliciting
+from helpers.text.copies import copy_keys, fold_copies
+from helpers.text.rules import DEFAULT_RULES, TextRules
+from helpers.text.style import Style, read_style
+from helpers.text.templates import is_template
 from helpers.text.tokenizer import tokenize
 
 
@@ -26,7 +27,9 @@ class Instances:
     network: Network
     rows: np.ndarray  # instance -> the row of its earliest post
     of_post: np.ndarray  # row -> its instance, or -1 for a post without a keyword
-    soliciting: np.ndarray  # instance -> whether it is a giveaway or begs for followers
+    style: Style  # of each instance
+    templated: np.ndarray  # instance -> whether it fills in a template
+    languages: np.ndarray  # row -> the code of its language
 
     def spread(self, labels: np.ndarray) -> np.ndarray:
         """Labels of instances -> labels of posts, from 0. A post without a keyword gets a label of its own."""
@@ -44,22 +47,16 @@ def find_instances(
     entities: str = "rules",
     topics: Topics | None = None,
     seed: int = 0,
+    rules: TextRules = DEFAULT_RULES,
 ) -> Instances:
     """Fold the copies in a posts table into their earliest post, and build the network of what remains.
 
     `horizon` is that of `still_a_copy`.
     """
-    tokens = tokenize(posts["text"])
-    worded = np.flatnonzero(has_keywords(tokens))
-    groups = copy_groups(tokens)[worded]
-    order = np.argsort(groups, kind="stable")
-    silence = np.diff(unix_seconds(posts["time"])[worded[order]], prepend=np.inf)
-    copy = still_a_copy(silence, is_retweet(tokens)[worded[order]], horizon)
-    fresh = (np.diff(groups[order], prepend=-1) > 0) | ~copy
-    groups[order] = np.cumsum(fresh)
-
-    of_post = np.full(len(posts), -1)
-    of_post[worded] = renumber(groups)
+    tokens = tokenize(posts["text"], rules)
+    keys = copy_keys(tokens)
+    of_post = fold_copies(keys, unix_seconds(posts["time"]), horizon)
+    worded = np.flatnonzero(of_post >= 0)
     rows = worded[firsts(of_post[worded])]
     network = build_network(
         posts,
@@ -71,4 +68,5 @@ def find_instances(
         rows=rows,
         seed=seed,
     )
-    return Instances(network, rows, of_post, is_soliciting(posts["text"].iloc[rows]))
+    templated = is_template(keys.opening[rows], np.bincount(of_post[worded]))
+    return Instances(network, rows, of_post, read_style(tokens.take(rows)), templated, tokens.languages)

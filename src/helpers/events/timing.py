@@ -7,7 +7,9 @@ import numpy as np
 from helpers.core.arrays import membership
 from helpers.core.compiled import compiled
 
-LULL = 6.0  # talk has not begun while posts are this many times sparser than in the group's densest half
+LULL = 6.0  # talk has not begun while posts are this many times sparser than at the group's crest
+CREST = 20  # items that it takes to tell the rate at the crest
+STEADY = 0.25  # the burstiness of a group that is spread as evenly as the stream
 
 
 def stream_clock(times: np.ndarray) -> np.ndarray:
@@ -40,13 +42,21 @@ class Peaks(NamedTuple):
 def peaks(labels: np.ndarray, times: np.ndarray) -> Peaks:
     """The peak of each of the groups 0, 1, 2..., given each item's group and the items' sorted times."""
     members, clock = membership(labels), stream_clock(times)
-    indptr = members.indptr.astype(np.int64)
+    indptr, tick = members.indptr.astype(np.int64), clock_tick(clock)
     places = _modes(indptr, times[members.indices])
-    item, rise, fall = members.indices[places]
-    width = np.minimum(clock[fall] - clock[rise] + clock_tick(clock), 1)
-    pace = width / np.maximum(places[2] - places[1], 1)
+    item, rise, fall, crest_rise, crest_fall = members.indices[places]
+    width = np.minimum(clock[fall] - clock[rise] + tick, 1)
+    pace = (clock[crest_fall] - clock[crest_rise] + tick) / np.maximum(places[4] - places[3], 1)
     onset = members.indices[_onsets(indptr, clock[members.indices], places[0], LULL * pace)]
     return Peaks(item, times[rise], times[fall], width, onset)
+
+
+def burstiness(width: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """The log of how many times denser than the stream a group's densest half is, and a little for a steady group.
+
+    A few posts fall close together by chance, so they cannot show a tight burst.
+    """
+    return STEADY + np.log(np.maximum(0.5 / np.maximum(width, 0.5**size), 1))
 
 
 @compiled
@@ -64,18 +74,23 @@ def _onsets(indptr: np.ndarray, clock: np.ndarray, modes: np.ndarray, slow: np.n
 
 @compiled
 def _modes(indptr: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """3 x groups: the half-sample mode (the shortest half of the shortest half...), and the ends of the first half."""
-    found = np.empty((3, len(indptr) - 1), np.int64)
+    """5 x groups: the half-sample mode (the shortest half of the shortest half...), and the ends of two of the halves.
+
+    Those are the first half, and the crest: the second half, if it has `CREST` items, or else the first again.
+    """
+    found = np.empty((5, len(indptr) - 1), np.int64)
     for group in range(len(indptr) - 1):
-        first, count = indptr[group], indptr[group + 1] - indptr[group]
-        found[1, group], found[2, group] = first, first + count - 1
+        first, count, depth = indptr[group], indptr[group + 1] - indptr[group], 0
+        found[1::2, group], found[2::2, group] = first, first + count - 1
         while count > 2:
             half, best = count // 2 + 1, first
             for i in range(first + 1, first + count - half + 1):
                 if times[i + half - 1] - times[i] < times[best + half - 1] - times[best]:
                     best = i
-            if count == indptr[group + 1] - indptr[group]:
+            if depth == 0:
                 found[1, group], found[2, group] = best, best + half - 1
-            first, count = best, half
+            if depth == 0 or (depth == 1 and half >= CREST):
+                found[3, group], found[4, group] = best, best + half - 1
+            first, count, depth = best, half, depth + 1
         found[0, group] = first
     return found

@@ -5,8 +5,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.core.arrays import offsets, places_in_group
+from helpers.core.arrays import offsets, places_in_group, renumber
 from helpers.events.describe.groups import Groups
+from helpers.events.describe.keywords import as_strings, joined
 from helpers.events.instances import Instances
 
 MOST_COPIED = 3
@@ -20,31 +21,32 @@ def most_copied(posts: pd.DataFrame, instances: Instances, labels: np.ndarray) -
     `labels` gives each post's group. A post is the earliest with its text. If that is itself a retweet, the author
     is the one whom it names.
     """
-    copies = np.bincount(instances.of_post[instances.of_post >= 0], minlength=len(instances.rows)) - 1
-    rows, copies = instances.rows[copies > 0], copies[copies > 0]
-    places = places_in_group(labels[rows], copies)
-    order = np.lexsort((places, labels[rows]))
-    order = order[places[order] < MOST_COPIED]
-    rows = rows[order]
-    author = pc.struct_field(pc.extract_regex(pa.array(posts["text"].array.take(rows)), _RETWEETED), "name")
-    authors = pd.Series(author, dtype="str")
+    return _most_copied(posts, Groups.of(instances, renumber(labels))).assign(group=lambda found: labels[found["row"]])
+
+
+def copied_columns(posts: pd.DataFrame, groups: Groups) -> dict[str, pd.Series]:
+    """`most_copied` as three columns with a row for each group."""
+    copied = _most_copied(posts, groups)
+    indptr = offsets(np.bincount(copied["group"], minlength=len(groups)))
+    values = {"ids": posts["id"].iloc[copied["row"]], "authors": copied["author"], "counts": copied["copies"]}
+    return {
+        f"most_copied_{name}": joined(as_strings(column.astype("str")), indptr, SEPARATOR)
+        for name, column in values.items()
+    }
+
+
+def _most_copied(posts: pd.DataFrame, groups: Groups) -> pd.DataFrame:
+    instance = groups.instances.of_post
+    texts = np.where(instance >= 0, instance, len(instance) + np.arange(len(instance)))
+    copies = np.bincount(renumber(groups.of_post * 2 * len(texts) + texts)) - 1  # in the order of the voices
+    rows, copies = groups.rows[copies > 0], copies[copies > 0]
+    labels = groups.of_post[rows]
+    places = places_in_group(labels, copies)
+    chosen = np.flatnonzero(places < MOST_COPIED)
+    chosen = chosen[np.lexsort((places[chosen], labels[chosen]))]
+    rows = rows[chosen]
+    named = pc.extract_regex(pa.array(posts["text"].array.take(rows)), _RETWEETED)
+    authors = pd.Series(pc.struct_field(named, "name"), dtype="str")
     if "user" in posts:
         authors = authors.fillna(pd.Series(posts["user"].array.take(rows), dtype="str"))
-    return pd.DataFrame({"group": labels[rows], "row": rows, "author": authors.fillna(""), "copies": copies[order]})
-
-
-def copied_columns(posts: pd.DataFrame, instances: Instances, groups: Groups) -> dict[str, pd.Series]:
-    """`most_copied` as three columns with a row for each group."""
-    copied = most_copied(posts, instances, groups.of_post)
-    indptr = offsets(np.bincount(copied["group"], minlength=groups.members.shape[0]))
-    ids = posts["id"].iloc[copied["row"]]
-
-    def joined(values: pd.Series) -> pd.Series:
-        lists = pa.LargeListArray.from_arrays(indptr, pa.array(values.astype(str).tolist(), pa.string()))
-        return pd.Series(pc.binary_join(lists, SEPARATOR), dtype="str")
-
-    return {
-        "most_copied_ids": joined(ids),
-        "most_copied_authors": joined(copied["author"]),
-        "most_copied_counts": joined(copied["copies"]),
-    }
+    return pd.DataFrame({"group": labels[chosen], "row": rows, "author": authors.fillna(""), "copies": copies[chosen]})

@@ -4,29 +4,27 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.core.arrays import membership, offsets, places_in_group
+from helpers.core.arrays import offsets, places_in_group
 from helpers.events.default.merge_queue import Rule, pair_scores
-from helpers.events.describe.groups import Groups
-from helpers.events.describe.summary import joined_labels
-from helpers.hin.network import Network
+from helpers.events.describe.groups import Groups, leading_words
+from helpers.events.describe.keywords import joined_labels
 from helpers.similarity.top import top_columns
-from helpers.similarity.weighted import Profiles, unit_sparse_rows
+from helpers.similarity.weighted import Profiles
 
 RECENT, LEADING = 6, 6  # an event is compared with its story's latest events before it, and with its best
 SECOND_PARENT = 0.8  # a second event is a parent too if it is at least this share as similar as the first
-_PROFILE = 30  # keywords of an event that count
 
 
-def find_links(events: Groups, stories: np.ndarray, summary: pd.DataFrame, network: Network) -> pd.DataFrame:
-    """`source`, `target`, `kind`, `similarity` and `shared`, for events numbered in order of their start.
+def find_links(events: Groups, stories: np.ndarray, summary: pd.DataFrame) -> pd.DataFrame:
+    """`source`, `target`, `kind`, `similarity` and `shared`, where events are rows of `summary`.
 
-    Each event follows the most similar one of its story that both starts and peaks no later, with a preference for
+    Each event follows the most similar one of its story whose onset and peak are no later, with a preference for
     well-ranked ones. Among events with several distinct posts, it "splits" from a parent that has another
     successor of about its size, and "merges" two parents of which neither follows the other.
     """
-    words = unit_sparse_rows(top_columns(events.sums, _PROFILE), np.ones(events.sums.shape[1]))
+    words = leading_words(events.pooled(events.words))
     scores, peak = summary["score"].to_numpy(), summary["peak"].to_numpy("datetime64[us]")
-    source, target = _candidates(stories, scores)
+    source, target = _candidates(stories, scores, summary["onset"].to_numpy("datetime64[us]"))
     onwards = peak[source] <= peak[target]
     source, target = source[onwards], target[onwards]
     ones = np.ones(len(stories))
@@ -38,7 +36,7 @@ def find_links(events: Groups, stories: np.ndarray, summary: pd.DataFrame, netwo
     child = np.flatnonzero(np.diff(best.indptr))
     parent = np.full(len(ones), -1)
     parent[child] = best.indices[best.indptr[child]]
-    size = np.diff(events.members.indptr)
+    size = events.distinct
     solid = size > 1
     joint = np.flatnonzero((np.diff(best.indptr) == 2) & solid)
     one, other = parent[joint], best.indices[best.indptr[joint] + 1]
@@ -57,13 +55,14 @@ def find_links(events: Groups, stories: np.ndarray, summary: pd.DataFrame, netwo
             "target": target,
             "kind": np.select([np.isin(target, joint[merging]), splits], ["merges", "splits"], "follows"),
             "similarity": shared.sum(axis=1).astype(float).round(3),
-            "shared": joined_labels(top_columns(shared, 5), network.nodes["K"], " "),
+            "shared": joined_labels(top_columns(shared, 5), events.instances.network.nodes["K"], " "),
         }
     ).sort_values(["target", "source"], ignore_index=True)
 
 
-def _candidates(stories: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    order = membership(stories).indices  # by story, and within it by start
+def _candidates(stories: np.ndarray, scores: np.ndarray, onsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of an event and a later one of its story that might follow it."""
+    order = np.lexsort((onsets, stories))
     position = np.argsort(order)
     pairs = []
     for back in range(1, RECENT + 1):

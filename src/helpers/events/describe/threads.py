@@ -11,12 +11,12 @@ from helpers.events.describe.summary import summarise
 from helpers.events.instances import Instances
 
 
-def number_threads(events: np.ndarray, threads: np.ndarray, instances: Instances) -> np.ndarray:
+def number_threads(events: Groups, threads: np.ndarray) -> np.ndarray:
     """Each post's thread within its event, from 1 for the one with the most distinct posts."""
-    thread_of = _pairs(events, threads)
+    thread_of = _pairs(events.of_post, threads)
     first = firsts(thread_of)
-    distinct = np.bincount(thread_of[instances.rows], minlength=len(first))
-    return places_in_group(events[first], distinct)[thread_of] + 1
+    distinct = np.bincount(thread_of[events.rows], minlength=len(first))
+    return places_in_group(events.of_post[first], distinct)[thread_of] + 1
 
 
 def thread_table(posts: pd.DataFrame, instances: Instances, events: Collection[int] | None = None) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def thread_table(posts: pd.DataFrame, instances: Instances, events: Collection[i
     """
     event, thread = posts["event"].to_numpy(), posts["thread"].to_numpy()
     thread_of = _pairs(event, thread)
-    table, first = summarise(posts, instances, Groups.of(instances, thread_of)), firsts(thread_of)
+    table, first = summarise(posts, Groups.of(instances, thread_of)), firsts(thread_of)
     table.insert(0, "event", event[first])
     table.insert(1, "thread", thread[first])
     chosen = table if events is None else table[table["event"].isin(events)]

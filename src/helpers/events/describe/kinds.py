@@ -1,0 +1,79 @@
+"""Whether a group is news, chatter or spam, and how it ranks among its kind."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from helpers.events.describe.groups import Groups
+from helpers.events.timing import burstiness
+from helpers.similarity.weighted import unit_sparse_rows
+from helpers.text.templates import are_variants
+
+KINDS = ("news", "chatter", "spam")  # in order of rank
+NEWS, CHATTER, SPAM = range(3)
+
+FEWEST = 10  # distinct posts that it takes to show how a group behaves
+TEMPLATE, STEADY_TEMPLATE = 0.85, 0.6  # the likeness of a filled-in template, and of one that never flares up
+STEADY_WIDTH = 0.2  # a group is steady if its densest half takes this share of the stream's clock
+POSTS_AN_AUTHOR = 5  # a group has few authors if it has this many times fewer than its posts could have
+STEADY_TELLING = 0.5  # the least mean probability of being informative for steady news; a burst needs less
+BURST_RELIEF = 1.5  # the exponent of burstiness by which it does
+CHATTER_HALF = 10  # the merit at which chatter scores 0.5
+FEW_TELLING = 0.25  # the same for a group that is too small to show a burst
+
+
+class Evidence(NamedTuple):
+    """What is known of each group."""
+
+    posts: np.ndarray
+    distinct: np.ndarray
+    authors: np.ndarray  # a post without an author counts as one
+    possible_authors: float  # in the whole input
+    width: np.ndarray  # of its densest half, on the stream's clock
+    telling: np.ndarray  # the mean probability of being informative, of the posts early in its burst
+    templated: np.ndarray  # the share of its voices that fill in a template
+    likeness: np.ndarray  # as `likeness` gives it
+
+
+def likeness(groups: Groups) -> np.ndarray:
+    """The mean cosine of each group's voices, leaving out the keywords that only one post has.
+
+    Those are how a bot makes its copies differ.
+    """
+    counts = groups.instances.network.relations["IK"]
+    shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1
+    sums = groups.pooled(unit_sparse_rows(groups.words, shared))
+    squares = csr_array((sums.data**2, sums.indices, sums.indptr), sums.shape).sum(axis=1)
+    return np.clip((squares - groups.distinct) / np.maximum(groups.distinct * (groups.distinct - 1.0), 1), 0, 1)
+
+
+def kinds(evidence: Evidence) -> np.ndarray:
+    """NEWS, CHATTER or SPAM for each group."""
+    e = evidence
+    shown = e.distinct >= FEWEST
+    alike = e.likeness >= np.where(e.width >= STEADY_WIDTH, STEADY_TEMPLATE, TEMPLATE)
+    template = (e.templated >= 0.5) | (alike & are_variants(e.distinct, e.posts))
+    few_authors = (e.posts >= FEWEST) & (POSTS_AN_AUTHOR * e.authors <= np.minimum(e.posts, e.possible_authors))
+    needed = STEADY_TELLING / np.maximum(burstiness(e.width, e.distinct), 1) ** BURST_RELIEF
+    chatter = e.telling < np.where(shown, needed, FEW_TELLING)
+    return np.select([template | few_authors, chatter], [SPAM, CHATTER], NEWS)
+
+
+def merits(evidence: Evidence) -> np.ndarray:
+    """How much each group stands out: by its independent voices, its burst, and how informative it is."""
+    e = evidence
+    # A text counts for less the more it resembles the others, so a template filled in 500 times counts as a few.
+    voices = np.minimum(1 + (e.distinct - 1) * (1 - e.templated) * (1 - e.likeness) ** 2, e.authors)
+    return (voices + np.log(e.posts)) * burstiness(e.width, e.distinct) * e.telling
+
+
+def ranked(kind: pd.Series, merit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The groups in order of rank, and a score for each that falls with its rank.
+
+    News scores 1 and its merit, chatter between 0 and 1, and spam 0.
+    """
+    number = pd.Index(KINDS).get_indexer(kind)
+    score = np.choose(number, [1 + merit, merit / (merit + CHATTER_HALF), np.zeros(len(merit))])
+    return np.lexsort((-merit, number)), score.round(2)
