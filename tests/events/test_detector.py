@@ -65,7 +65,7 @@ def test_links_run_forwards_within_a_story_and_name_words_of_both_events(result)
     source, target = events.loc[links["source"]], events.loc[links["target"]]
     assert (source["story"].to_numpy() == links["story"]).all()
     assert (target["story"].to_numpy() == links["story"]).all()
-    assert (source["start"].to_numpy() <= target["start"].to_numpy()).all()
+    assert (source["onset"].to_numpy() <= target["onset"].to_numpy()).all()
     assert set(links["kind"]) == {"follows", "splits", "merges"}
     assert (links[links["kind"] == "merges"].groupby("target").size() == 2).all()
     for link in links.head(20).itertuples():

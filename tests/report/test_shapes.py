@@ -30,7 +30,7 @@ def test_bins_are_no_finer_than_the_times():
 
 
 def graph(drawn, links, starts=None):
-    events = pd.DataFrame({"event": drawn, "start": pd.to_datetime(starts or drawn, unit="s", utc=True)})
+    events = pd.DataFrame({"event": drawn, "onset": pd.to_datetime(starts or drawn, unit="s", utc=True)})
     links = pd.DataFrame(links, columns=["source", "target"]).assign(kind="splits", similarity=0.5, shared="elm")
     return story_graph(events.assign(keywords=[f"dam w{event}" for event in drawn]), links)
 

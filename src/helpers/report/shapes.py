@@ -61,7 +61,7 @@ class Node(NamedTuple):
 
 
 def story_graph(events: pd.DataFrame, links: pd.DataFrame) -> list[Node]:
-    """Some events of one story as rows, in order of start, laid out in lanes like a version history.
+    """Some events of one story as rows, in order of onset, laid out in lanes like a version history.
 
     A link to an event that is left out is followed back to the nearest one that is drawn. An event keeps its lane
     clear down to its last successor, so no line runs through an event that it does not join.
@@ -72,7 +72,7 @@ def story_graph(events: pd.DataFrame, links: pd.DataFrame) -> list[Node]:
     for source, target, kind, shared in zip(*columns, strict=True):
         parents.setdefault(target, []).append((source, kind, shared))
     keywords = {event: words.split() for event, words in zip(events["event"], events["keywords"], strict=True)}
-    start = dict(zip(keywords, events["start"].to_numpy("datetime64[us]").tolist(), strict=True))
+    onset = dict(zip(keywords, events["onset"].to_numpy("datetime64[us]").tolist(), strict=True))
 
     found: dict[int, dict[int, tuple[str, list[str], int]]] = {event: {} for event in keywords}
     for event, sources in found.items():
@@ -92,7 +92,7 @@ def story_graph(events: pd.DataFrame, links: pd.DataFrame) -> list[Node]:
     depths = dict.fromkeys(found, 0)  # among events that start together, a successor still comes second
     while depths != (deeper := {event: depth(event) for event in found}):
         depths = deeper
-    row_of = {event: row for row, event in enumerate(sorted(found, key=lambda event: (start[event], depths[event])))}
+    row_of = {event: row for row, event in enumerate(sorted(found, key=lambda event: (onset[event], depths[event])))}
 
     nodes: list[Node] = []
     busy: dict[int, int] = {}  # lane -> the last row that needs it

@@ -85,7 +85,7 @@ def plot_timeline(result: "Detection", *, top: int = 20) -> Figure:
 
 
 def plot_story(result: "Detection", story: int, *, top: int = 12) -> Figure:
-    """The `top` events of a story in order of start, each with the kind of its links and the words that show them."""
+    """The `top` events of a story in order of onset, each with the kind of its links and the words that show them."""
     members = result.events[result.events["story"] == story]
     if members.empty:
         raise InputError(f"there is no story {story!r}")
@@ -105,7 +105,7 @@ def plot_story(result: "Detection", story: int, *, top: int = 12) -> Figure:
         axes.scatter(lanes, tops[:-1], _areas(events), BLUE, edgecolors="white", zorder=3)
         for node, y, event in zip(nodes, tops, events.to_dict("records"), strict=False):
             small: dict[str, Any] = {"va": "center", "color": _MUTED, "fontsize": 8.5}
-            axes.text(-1, y, f"{event['start']:%Y-%m-%d %H:%M}", ha="right", **small)
+            axes.text(-1, y, f"{event['onset']:%Y-%m-%d %H:%M}", ha="right", **small)
             axes.text(left, y, _label(event["keywords"].split(), 52) or "(no keywords)", va="center", color=BLACK)
             axes.text(left + 34, y, f"event {node.event}, {_posts(event['posts'])}", ha="right", **small)
             for place, link in enumerate(node.links, 1):
@@ -117,7 +117,7 @@ def plot_story(result: "Detection", story: int, *, top: int = 12) -> Figure:
         handles = [Line2D([], [], color=colour, label=kind) for kind, (colour, _) in _KINDS.items()]
         handles.append(Line2D([], [], color=GREY, linestyle=":", label="through events not shown"))
         figure.legend(handles=handles, loc="outside lower center", ncols=4, fontsize=8.5)
-        figure.suptitle(f"Story {story}: events in order of start (UTC), {len(events)} of {len(members):,} shown")
+        figure.suptitle(f"Story {story}: events in order of onset (UTC), {len(events)} of {len(members):,} shown")
     return figure
 
 
