@@ -14,7 +14,7 @@ import pytest
 from backports import zstd
 
 from helpers import InputError
-from helpers.posts import files, load_posts, read_posts
+from helpers.posts import archives, files, load_posts, read_posts
 
 
 def zipped(members):
@@ -57,6 +57,7 @@ PACKERS = [bytes, gzip.compress, bz2.compress, lzma.compress, zstd.compress, lam
 @pytest.mark.parametrize("in_memory", [files.IN_MEMORY, 100])
 def test_each_format_in_each_packing_whatever_its_name(clean, save, monkeypatch, kind, in_memory):
     monkeypatch.setattr(files, "IN_MEMORY", in_memory)
+    monkeypatch.setattr(archives, "IN_MEMORY", in_memory)
     data = FORMATS[kind](clean[::-1])
     for number, pack in enumerate(PACKERS):
         assert read_posts(save(pack(data), f"export{number}")).equals(clean)
@@ -100,8 +101,8 @@ def test_a_frame_is_left_alone_and_a_clean_one_passes_in_silence(clean, caplog):
 def test_damaged_and_oversized_archives(clean, save, monkeypatch, pack):
     with pytest.raises(InputError, match="damaged, cut off"):
         read_posts(save(pack(FORMATS["csv"](clean))[:-30]))
-    monkeypatch.setattr(files, "UNPACKED_BYTES", 10**6)
-    with pytest.raises(InputError, match="more than the limit of 1 MB"):
+    monkeypatch.setitem(archives.LIMITS, "bytes", (10**6, 100))
+    with pytest.raises(InputError, match="more than the limit of 1,000,000 bytes"):
         read_posts(save(pack(b"a" * 2 * 10**6)))
 
 

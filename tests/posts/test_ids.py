@@ -1,11 +1,9 @@
 import pandas as pd
-import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.posts import load_posts, read_posts
-from helpers.posts.ids import count_distinct
 
 HEAD, T, LONG = "id,time,text\n", "2020-02-10T09:20:00Z", 1231600000000000001
 
@@ -84,9 +82,3 @@ def test_order_does_not_matter_and_every_row_is_accounted_for(rows, random):
     assert [posts["text"][at] if at >= 0 else "" for at in reading.positions] == texts.tolist()
     assert read_posts(given.iloc[random.sample(range(len(rows)), len(rows))]).equals(posts)
     assert read_posts(posts).equals(posts)
-
-
-@settings(deadline=None, derandomize=True)
-@given(st.lists(st.none() | st.text("ab", max_size=2) | st.sampled_from(["x" * 9, "a" + "x" * 16, "b" + "x" * 16])))
-def test_count_distinct_agrees_with_a_set(ids):
-    assert count_distinct(pa.array(["before", *ids], pa.large_string())[1:]) == len(set(ids) - {None})

@@ -105,7 +105,7 @@ def test_weibo_search(save):
 def test_notices_and_broken_lines_are_counted_by_cause(save):
     records = [
         V1,
-        {"delete": {"status": {"id": 1}}},
+        {"delete": {"status": {"id": 99}}},
         {"limit": {"track": 3}},
         {"did": "d", "commit": COMMIT | {"operation": "delete"}},
         {"did": "d", "commit": {"operation": "create", "collection": "app.bsky.feed.like"}},
@@ -128,17 +128,17 @@ def test_lines_are_counted_through_a_long_file(save):
     assert [json.loads(content)["id"] for content in skipped["content"]] == [1, 4001, 8001]
 
 
-def test_a_cut_off_array_keeps_its_whole_records(save):
+def test_a_damaged_array_is_refused_with_its_line(save):
     text = json.dumps([{"id": i, "time": T, "text": "a"} for i in range(3)], indent=1)
-    reading = load_posts(save(text[:-12], "posts.json"))
-    assert reading.posts["id"].tolist() == ["0", "1"]
-    assert reading.skipped[["line", "cause"]].values.tolist() == [[12, "broken line"]]
+    for damaged, line in ((text[:-12], 15), ("// exported\n" + text, 1)):
+        with pytest.raises(InputError, match=rf"posts\.json, line {line}: the JSON is damaged or cut off"):
+            read_posts(save(damaged, "posts.json"))
 
 
 def test_a_nested_text_can_be_named(save):
     path = save([{"date": T, "doc": {"words": "Fire"}}])
     assert read_posts(path, columns={"text": "doc.words"})["text"].tolist() == ["Fire"]
-    with pytest.raises(InputError, match="no text column among 'date', 'doc'"):
+    with pytest.raises(InputError, match=r"no text column among 'date', 'doc\.words'"):
         read_posts(path)
 
 
@@ -147,9 +147,3 @@ def test_a_batch_may_hold_no_posts(batch):
     reading = load_records(batch, name="topic", lines=range(100, 100 + len(batch)))
     assert reading.posts.empty and list(reading.posts) == ["id", "time", "text"]
     assert reading.skipped["line"].tolist() == list(range(100, 100 + len(batch)))
-
-
-def test_a_comment_above_an_array_costs_one_line(save):
-    reading = load_posts(save("// exported\n" + json.dumps([V1], indent=1), "posts.json"))
-    assert only_post(reading.posts) == RETWEET
-    assert reading.skipped["content"].tolist() == ["// exported"]

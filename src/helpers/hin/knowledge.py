@@ -1,7 +1,6 @@
 """What is known beyond the posts: entities, their names and relations, synonyms, and who follows whom."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.errors import InputError
-from helpers.posts.delimited import read_delimited
+from helpers.posts.cells import as_text
+from helpers.posts.delimited import ESCAPED, read_delimited
 from helpers.posts.files import as_utf8, read_bytes
 from helpers.posts.output import write_results
-from helpers.posts.table import Options, Table, as_text
+from helpers.posts.table import ReadOptions, Table, concatenate
 
 COLUMNS = {
     "entities": ("id", "name", "type", "description"),
@@ -58,7 +58,7 @@ class KnowledgeBase:
     def write(self, folder: str | Path) -> None:
         """Save the tables as CSV files that `read_knowledge` reads back."""
         files = {f"{table}.csv": rows for table, rows in self.tables.items()}
-        write_results(Path(folder).expanduser(), {**files, _VERSION_FILE: f"{_VERSION}\n"})
+        write_results(Path(folder).expanduser(), {**files, _VERSION_FILE: f"{_VERSION}\n"}, command="knowledge")
 
 
 def read_knowledge(folder: str | Path) -> KnowledgeBase:
@@ -80,34 +80,21 @@ def read_knowledge(folder: str | Path) -> KnowledgeBase:
     return KnowledgeBase(folder.resolve().name, **tables)
 
 
-@dataclass(frozen=True)
-class _Header(Options):
-    """Has the CSV reader of posts look for a knowledge table's columns instead."""
-
-    wanted: tuple[str, ...] = ()
-
-    def header(self, rows: Sequence[Sequence[str]]) -> int:
-        scores = [(len({cell.strip(' "').lower() for cell in row} & {*self.wanted}), any(row)) for row in rows]
-        return scores.index(max(scores))
-
-    def needed(self, names: Sequence[str], file: str) -> dict[str, int]:
-        names = [name.lower() for name in names]
-        for column in self.wanted:
-            if names.count(column) > 1:
-                raise InputError(f"{file}: two columns are called {column!r}; rename one")
-            if column not in names and column not in _OPTIONAL:
-                raise InputError(f"{file}: the header has no column {column!r}; expected {', '.join(self.wanted)}")
-        return {column: names.index(column) for column in self.wanted if column in names}
-
-
 def _read_table(file: Path, table: str, entity_ids: pd.Series) -> pd.DataFrame:
-    part = read_delimited(str(file), as_utf8(read_bytes(file))[0], _Header(wanted=COLUMNS[table]))
-    if part.skipped:
-        line = part.skipped[0].line
-        raise InputError(f"{file}, line {line}: a stray quote or too many cells; put text with a comma in quotes")
-    if not part.tables:
+    wanted = COLUMNS[table]
+    parts = list(read_delimited(str(file), as_utf8(read_bytes(file))[0], ReadOptions(), [[name] for name in wanted]))
+    if not parts:
         return _empty(table)
-    (source,) = part.tables
+    for column in wanted:
+        if len([name for name in parts[0].columns if name.lower().partition(" (column ")[0] == column]) > 1:
+            raise InputError(f"{file}: two columns are called {column!r}; rename one")
+        if not parts[0].present([column]) and column not in _OPTIONAL:
+            raise InputError(f"{file}: the header has no column {column!r}; expected {', '.join(wanted)}")
+    for part in parts:
+        if part.shape.skip:
+            ((line, _),) = part.locate(np.array([0]))
+            raise InputError(f"{file}, line {line}: a stray quote or too many cells; put text with a comma in quotes")
+    source = concatenate(parts)
     rows = _clean(source, table)
 
     def refuse(faulty: pd.Series, column: str, cause: str) -> None:
@@ -129,11 +116,12 @@ def _read_table(file: Path, table: str, entity_ids: pd.Series) -> pd.DataFrame:
 
 def _clean(source: Table, table: str) -> pd.DataFrame:
     """The distinct rows that are not blank, indexed by their position in the file."""
-    rows = pd.DataFrame({column: as_text(cells).to_pandas() for column, cells in source.columns.items()}, dtype="str")
+    given = {column: source.columns[name] for column in COLUMNS[table] for name in source.present([column])[:1]}
+    rows = pd.DataFrame({column: as_text(cells).to_pandas() for column, cells in given.items()}, dtype="str")
     rows = rows.reindex(columns=list(COLUMNS[table]), fill_value="").astype("str")
     for column in rows:
         cells = rows[column].str.replace("\N{NO-BREAK SPACE}", " ").str.strip()
-        rows[column] = cells.str.replace(r"^'('*\s*[=+\-@])", r"\1", regex=True)  # undo the escape for spreadsheets
+        rows[column] = cells.str.replace(ESCAPED, r"\1", regex=True)
         if table == "follows":
             rows[column] = rows[column].str.removeprefix("@")
     rows = rows[(rows != "").any(axis=1)]

@@ -1,130 +1,127 @@
-"""CSV and TSV. Arrow reads a sound file; a damaged one is read row by row, so that one fault costs one line."""
+"""CSV and TSV, parsed by Arrow a block of rows at a time."""
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from helpers.core.progress import progress
+from helpers.posts.cells import TEXT, find_bytes
 from helpers.posts.files import Bytes
-from helpers.posts.table import BROKEN, HEADER_SEARCH, TEXT, Options, Part, Skip, Table, as_text, find_bytes, shape_of
+from helpers.posts.shapes import NAMES
+from helpers.posts.table import BROKEN_ROWS, HEADER_SEARCH, ReadOptions, Table, find_header, header_names, shape_of
 
 SEPARATORS = ",;\t|"
-_OUR_START = re.compile(rb'\xef\xbb\xbfid,time,text[\w,]*\n"')  # how a table of posts that we wrote begins
+BLOCK = 1 << 22  # bytes parsed at a time
+ESCAPED = (
+    r"^'('*\s*[=+\-@]|[\t\r])"  # a cell of our results with the apostrophe that keeps spreadsheets from running it
+)
+_OUR_START = re.compile(rb'\xef\xbb\xbfid,time,text.*\n"')
 _LINE = re.compile(rb"([^\r\n]*+)(\r*+\n|\r|\Z)")
-_Read = tuple[int, dict[str, Any], Callable[[np.ndarray], list[tuple[int, str]]]]  # a `Table`'s size, columns, locate
+_LONE_RETURN = re.compile(rb"\r(?<!\r\r)\r*+(?!\n|\Z)")
 
 
-class _Layout(NamedTuple):
-    separator: str
-    width: int
-    needed: dict[str, int]
-    first_line: int
-
-
-def read_delimited(name: str, data: Bytes, options: Options) -> Part:
+def read_delimited(
+    name: str, data: Bytes, options: ReadOptions, wanted: Iterable[Iterable[str]] | None = None
+) -> Iterator[Table]:
+    """A file's rows. `wanted` has the names by which its header is found, if it is not a table of posts."""
     lines = list(islice(_LINE.finditer(data), HEADER_SEARCH))
     texts = [line[1][:100_000].decode(errors="replace").lstrip("\ufeff") for line in lines]
-    at = options.header([re.split(f"[{SEPARATORS}]", text) for text in texts])
+    at = find_header([re.split(f"[{SEPARATORS}]", text) for text in texts], wanted or map(options.names, NAMES))
     if not texts[at].strip():
-        return Part(name)
-    try:
-        separator = csv.Sniffer().sniff(texts[at][:2000], SEPARATORS).delimiter
-    except csv.Error:  # a single column
-        separator = ","
-    names = [cell.strip() for cell in next(csv.reader([texts[at]], delimiter=separator, skipinitialspace=True))]
-    needed = options.needed(names, name)
-    start = lines[at].end()
+        return
+    separator = max(SEPARATORS, key=re.sub('"[^"]*"', "", texts[at]).count)
+    names = header_names(next(csv.reader([texts[at]], delimiter=separator, skipinitialspace=True)), name, options)
     if lines[at][2] == b"\r":
         data = bytes(data).replace(b"\r", b"\n")
+    notes = [f"the header is on line {at + 1}"] if any(texts[:at]) else []
+    line, count = at + 2, 0
+    for start, stop, block in _blocks(data, lines[at].end(), separator.encode(), len(names)):
+        cells, sound, broken = _parse(block, separator, names)
+        columns = dict(zip(names, cells.columns, strict=True))
+        if _OUR_START.match(data):
+            columns = {key: pc.replace_substring_regex(values, ESCAPED, r"\1") for key, values in columns.items()}
+        locate = partial(_locate, memoryview(data)[start:stop], block, line)
+        table = Table(name, count + sound + 1, columns, partial(locate, sound), shape_of(names), names, notes=notes)
+        yield table
+        if len(broken):
+            yield replace(table, rows=count + broken + 1, locate=partial(locate, broken), shape=BROKEN_ROWS)
+        line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+        count += len(sound) + len(broken)
 
-    part = Part(name, notes=[f"{name}: the header is on line {at + 1}"] if any(texts[:at]) else [])
-    body, layout = pa.py_buffer(data)[start:], _Layout(separator, len(names), needed, first_line=at + 2)
-    size, columns, locate = _read_sound(body, layout) or _read_damaged(body, layout, part)
-    if _OUR_START.match(data) and "text" in columns:  # undo our own escape for spreadsheets
-        columns["text"] = pc.replace_substring_regex(as_text(columns["text"]), r"^'('*[=+\-@])", r"\1")
-    part.tables.append(Table(size, names, columns, locate, shape_of(names)))
-    return part
 
-
-def _read_sound(body: pa.Buffer, layout: _Layout) -> _Read | None:
-    """None unless every row has all its cells and every quote opens or closes a cell.
+def _blocks(data: Bytes, start: int, separator: bytes, width: int) -> Iterator[tuple[int, int, memoryview]]:
+    """Spans of whole rows, each with its bytes mended so that every quote opens or closes a cell.
 
     Arrow alone would let a stray quote swallow the rows after it.
     """
-    codes = np.frombuffer(body, np.uint8)
-    quotes = find_bytes(codes, b'"')
-    beside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]).clip(0, len(codes) - 1)
-    if len(quotes) % 2 or not np.isin(codes[beside], list(f'"\r\n{layout.separator}'.encode())).all():
-        return None
-    if layout.separator == "\t" and (np.searchsorted(quotes, find_bytes(codes, b"\t")) % 2).any():
-        return None
-    names = [str(position) for position in range(layout.width)]
-    needed = {column: names[position] for column, position in layout.needed.items()}
-    try:
-        table = pyarrow.csv.read_csv(
-            body,
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, TEXT), include_columns=list(needed.values()), check_utf8=False
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-
-    def locate(positions: np.ndarray) -> list[tuple[int, str]]:
-        breaks = find_bytes(codes, b"\r\n")
-        bounds = np.concatenate([[-1], breaks[np.searchsorted(quotes, breaks) % 2 == 0], [len(codes)]])
-        rows = np.flatnonzero(np.diff(bounds) > 1)[positions]
-        starts, ends = bounds[rows] + 1, bounds[rows + 1]
-        lines = layout.first_line + np.searchsorted(breaks[codes[breaks] == ord("\n")], starts)
-        return [(line, codes[a:b].tobytes().decode()) for line, a, b in zip(lines, starts, ends, strict=True)]
-
-    return len(table), {column: table[name] for column, name in needed.items()}, locate
+    between, tabs = re.escape(separator), separator == b"\t"
+    inside = rb'[^"\t]' if tabs else rb'[^"]'
+    sound = re.compile(rb'(?:[^"]++|(?<![^%b\n])"(?:%b++|"")*+"(?![^%b\r\n]))*+' % (between, inside, between))
+    quoted = re.compile(rb' *+("(?:[^"]++|"")*+") *+(?![^%b\r\n])' % between)
+    bare, rest = re.compile(rb"(?:[^%b\r\n]++|\r++(?!\n))*+" % between), re.compile(rb"[^\n]*+")
+    while True:
+        pieces, position = list[bytes | memoryview](), start
+        stop = data.find(b"\n", start + BLOCK) + 1 or len(data)
+        while (quote := sound.match(data, position, stop).end()) < stop:  # type: ignore[union-attr]
+            cell = max(data.rfind(separator, position, quote), data.rfind(b"\n", position, quote), position - 1) + 1
+            found = quoted.match(data, cell)
+            if found and not (tabs and b"\n" in found[1] and found[1].count(b"\t") >= width - 1):
+                mended = found[1]
+            elif (found := bare.match(data, cell)) and (tabs or not found[0].lstrip().startswith(b'"')):
+                mended = b'"%b"' % found[0].replace(b'"', b'""')  # in such a cell a quote is text
+            else:
+                found, mended = rest.match(data, cell), separator * width + b"?"  # too many cells make a broken line
+            pieces += [data[position:cell], mended]
+            if (position := found.end()) >= stop:  # type: ignore[union-attr]
+                stop = data.find(b"\n", position) + 1 or len(data)
+        tail = memoryview(data)[position:stop]
+        block = b"".join([*pieces, tail]) if pieces else tail
+        # A lone carriage return would end Arrow's row, so the other sign for a break within a line stands in for it.
+        yield start, stop, memoryview(_LONE_RETURN.sub(b"\v", block) if _LONE_RETURN.search(block) else block)
+        if (start := stop) == len(data):
+            return
 
 
-def _read_damaged(body: pa.Buffer, layout: _Layout, part: Part) -> _Read:
-    places, columns = [], {column: list[str]() for column in layout.needed}
-    for line, content, cells in progress(_scan(str(body, "utf-8"), layout), "Reading"):
-        if cells is None:
-            part.skipped.append(Skip(part.name, line, BROKEN, content))
-            continue
-        places.append((line, content))
-        for column, position in layout.needed.items():
-            columns[column].append(cells[position] if position < len(cells) else "")
-    return len(places), columns, lambda positions: [places[position] for position in positions]
+def _parse(block: memoryview | bytes, separator: str, names: list[str]) -> tuple[pa.Table, np.ndarray, np.ndarray]:
+    """A block's sound rows, their positions, and those of rows with more filled cells than the header."""
+    uneven: dict[int, str | None] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        lacking = row.expected_columns - row.actual_columns
+        fits = row.text.endswith(separator * -lacking)
+        uneven[row.number - 1] = (row.text + separator * lacking)[: lacking if lacking < 0 else None] if fits else None
+        return "skip"
+
+    table = pyarrow.csv.read_csv(
+        pa.py_buffer(block if len(block) else b"\n"),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=len(block) + 2, use_threads=False),
+        pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=set_aside),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
+    )
+    sound = np.delete(np.arange(len(table) + len(uneven)), list(uneven))
+    if fitted := {position: text for position, text in uneven.items() if text}:
+        more, kept, _ = _parse("\n".join(fitted.values()).encode(), separator, names)
+        sound = np.concatenate([sound, np.array(list(fitted))[kept]])
+        table, sound = pa.concat_tables([table, more]).take(np.argsort(sound)), np.sort(sound)
+    return table, sound, np.setdiff1d(np.array(list(uneven), int), sound)
 
 
-def _scan(text: str, layout: _Layout) -> Iterator[tuple[int, str, list[str] | None]]:
-    """(line, content, cells) of each row. A broken one has no cells, and reading goes on with the next line."""
-    separator, between = layout.separator, re.escape(layout.separator)
-    cell = rf'(?:[ ]*+"(?:[^"]++|"")*+"[ ]*+|(?![ ]*+")[^{between}\n]*+)'
-    row_pattern = re.compile(rf"{cell}(?:{between}{cell}){{0,{layout.width - 1}}}+{between}*+\r*+(?:\n|\Z)")
-    cell_pattern = re.compile(rf'(?:[ ]*+"((?:[^"]++|"")*+)"[ ]*+|([^{between}]*+)){between}')
-
-    def unquoted(line: str) -> bool:
-        """Tab-separated files often quote nothing, so on a line with all its tabs a stray quote is text."""
-        return separator == "\t" and line.count("\t") == layout.width - 1
-
-    position, line = 0, layout.first_line
-    while position < len(text):
-        end = text.find("\n", position) + 1 or len(text)
-        content = text[position:end].rstrip("\r\n")
-        match = row_pattern.match(text, position)
-        if match and match.end() > end and unquoted(content) and unquoted(match[0].rstrip("\r\n").rpartition("\n")[2]):
-            match = None
-        if match and '"' in content:
-            content, end = match[0].rstrip("\r\n"), match.end()
-            found = cell_pattern.findall(content + separator)
-            yield line, content, [quoted.replace('""', '"') or bare for quoted, bare in found]
-        elif content:
-            yield line, content, content.split(separator) if match or unquoted(content) else None
-        line += text.count("\n", position, end)
-        position = end
+def _locate(
+    given: memoryview, block: memoryview, first_line: int, rows: np.ndarray, positions: np.ndarray
+) -> list[tuple[int, str]]:
+    """The line and content of some of a block's rows. The mended `block` has the same lines as the `given` bytes."""
+    codes = np.frombuffer(block, np.uint8)
+    breaks = find_bytes(codes, b"\r\n")
+    bounds = np.r_[-1, breaks[np.searchsorted(find_bytes(codes, b'"'), breaks) % 2 == 0], len(codes)]
+    filled = np.flatnonzero(np.diff(bounds) > 1)[rows[positions]]
+    firsts, lasts = np.searchsorted(breaks[codes[breaks] == ord("\n")], [bounds[filled] + 1, bounds[filled + 1]])
+    ends = np.r_[-1, find_bytes(np.frombuffer(given, np.uint8), b"\n"), len(given)]
+    spans = zip((first_line + firsts).tolist(), ends[firsts] + 1, ends[lasts + 1], strict=True)
+    return [(line, str(given[start:stop], "utf-8").rstrip("\r")) for line, start, stop in spans]

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from helpers.posts.table import TEXT, flags, text_bytes
+from helpers.posts.cells import TEXT, as_text, flags, join, null_where
 
 # What a float leaves of a long id: 1.2316E+18, or 5018910000000000.0.
 _RUINED = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d+$|^\d{13,}000\.0$"
@@ -19,24 +19,11 @@ _BASE62 = {digit: value for value, digit in enumerate(string.digits + string.asc
 
 def clean_ids(ids: pa.Array) -> pa.Array:
     """Ids without the wrapping that guards them in spreadsheets, and missing where they were ruined."""
-    content = text_bytes(ids)[1].tobytes()
+    content = (ids.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
     if not any(sign in content for sign in b"'\".,+"):
         return ids
-    ids = pc.if_else(pc.match_substring_regex(ids, _RUINED), None, ids)
+    ids = null_where(ids, pc.match_substring_regex(ids, _RUINED))
     return pc.replace_substring_regex(ids, r"""^(?:'|=?")(\d+)['"]?$|^(\d+)\.0$""", r"\1\2")
-
-
-def count_distinct(ids: pa.Array) -> int:
-    """The number of different ids. Sorting a hash of their last 16 bytes proves the usual answer, all, at less cost."""
-    starts, codes = text_bytes(ids)
-    padded = np.concatenate([np.zeros(16, np.uint8), codes])
-    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)  # the 8 bytes from each place on
-    hashes, lengths = np.zeros(len(ids), np.uint64), np.diff(starts)
-    for back in (8, 16):
-        foreign = (8 * (back - lengths).clip(0, 8)).astype(np.uint64)  # bits that belong to the id before
-        hashes = _mix(hashes ^ (words[starts[1:] + 16 - back] >> foreign))
-    hashes.sort()
-    return len(ids) if not ids.null_count and np.diff(hashes).all() else pc.count_distinct(ids).as_py()
 
 
 def weibo_id(bid: str | None) -> str | None:
@@ -73,20 +60,33 @@ def fingerprints(times: np.ndarray, columns: Sequence[pa.Array]) -> np.ndarray:
     return hashes
 
 
-def derived_ids(hashes: np.ndarray, *, ties: np.ndarray | None = None) -> pa.Array:
+def content_hashes(posts: pa.Table) -> np.ndarray:
+    """The fingerprint of each post's time, text and user."""
+    content = [as_text(posts[name]) for name in ("text", "user") if name in posts.column_names]
+    return fingerprints(posts["time"].cast(pa.int64()).to_numpy(), content)
+
+
+def derived_ids(hashes: np.ndarray, *, ties: np.ndarray | None = None, before: np.ndarray | int = 0) -> pa.Array:
     """`p` and 16 hexadecimal digits, from a row's hash and from how many rows before it have the same.
 
-    Rows with the same hash are counted in the order of `ties`.
+    Rows with the same hash are counted in the order of `ties`, after the `before` that earlier batches held.
     """
-    order = np.argsort(hashes) if ties is None else np.lexsort((ties, hashes))
-    ranks, ordered = np.arange(len(hashes)), hashes[order]
-    firsts = np.maximum.accumulate(np.where(ordered != np.roll(ordered, 1), ranks, 0))
-    numbers = np.empty(len(hashes), ">u8")
-    numbers[order] = _mix(ordered + (ranks - firsts).astype(np.uint64))
-    letters = np.full((len(hashes), 17), ord("p"), np.uint8)
-    letters[:, 1:] = np.frombuffer(numbers.tobytes().hex().encode(), np.uint8).reshape(-1, 16)
-    offsets = np.arange(len(hashes) + 1, dtype=np.int64) * 17
-    return pa.Array.from_buffers(TEXT, len(hashes), [None, pa.py_buffer(offsets), pa.py_buffer(letters)])
+    order = np.argsort(hashes, kind="stable") if ties is None else np.lexsort((ties, hashes))
+    places, ordered = np.arange(len(hashes)), hashes[order]
+    ranks = np.empty(len(hashes), np.int64)
+    ranks[order] = places - np.maximum.accumulate(np.where(ordered != np.roll(ordered, 1), places, 0))
+    return join("p", _hexadecimal(_mix(hashes + (ranks + before).astype(np.uint64))))
+
+
+def renamed_ids(posts: pa.Table) -> pa.Array:
+    """The id that each post gets if a different post has its own already: that id, `~` and a hash of the content."""
+    seconds = posts.set_column(posts.column_names.index("time"), "time", pc.floor_temporal(posts["time"], 1, "second"))
+    return join(as_text(posts["id"]), "~", _hexadecimal(content_hashes(seconds)))
+
+
+def _hexadecimal(numbers: np.ndarray) -> pa.Array:
+    digits = np.frombuffer(numbers.astype(">u8").tobytes().hex().encode(), "S16")
+    return pa.array(digits, pa.binary(16)).cast(pa.large_binary()).cast(TEXT)
 
 
 def _mix(values: np.ndarray) -> np.ndarray:

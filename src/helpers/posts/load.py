@@ -1,200 +1,150 @@
-"""The ways in: files, folders and DataFrames, or records that are decoded already."""
+"""The ways in: files, folders and DataFrames, whole or in batches, and the records of a live source."""
 
-import hashlib
+import codecs
 import logging
 import os
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from helpers.core.errors import InputError
-from helpers.core.progress import progress
-from helpers.posts.delimited import read_delimited
-from helpers.posts.files import Member, Unpacker, as_utf8, list_folder, read_bytes
-from helpers.posts.jsontext import TOO_DEEP, looks_like_json, read_json
+from helpers.posts.batches import Batch, BatchReader, stack
+from helpers.posts.cells import TEXT
+from helpers.posts.documents import decode_lines
+from helpers.posts.files import list_files
 from helpers.posts.merge import Reading, merge
-from helpers.posts.records import Collector
-from helpers.posts.rows import BAD_TIME, NEITHER, NO_TIME, Rows, read_rows
+from helpers.posts.records import RecordFinder, tabulate_records
+from helpers.posts.selection import Selection
 from helpers.posts.shapes import NAMES
-from helpers.posts.sheets import read_frame, read_parquet, read_workbook
-from helpers.posts.table import BROKEN, Options, Part, Skip
+from helpers.posts.sheets import read_frame
+from helpers.posts.table import ReadOptions
 from helpers.posts.times import find_zone
 
 log = logging.getLogger(__name__)
 
 Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | pd.DataFrame
-UNREADABLE = (BROKEN, TOO_DEEP, NEITHER, NO_TIME, BAD_TIME)
+BATCH_ROWS = 50_000
 NOTES_LOGGED = 20
 
 
-def read_posts(
-    sources: Sources,
-    *,
-    timezone: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    dayfirst: bool | None = None,
-) -> pd.DataFrame:
-    """The posts table of a file, a folder, several of them or a DataFrame, sorted by time and then id.
+def load_posts(sources: Sources, **options: Any) -> Reading:
+    """Read posts, with an account of the rows skipped, the files' hashes and notes on what was chosen.
 
-    Its columns are `id`, `time` (UTC) and `text`, and `user`, `event` and `story` where the input has them.
-    `timezone` is that of times written without one. `columns` names columns that are not recognised, like
-    `{"text": "Tweet"}`. `dayfirst` says how to read 01/02/2024 where no other date tells.
+    Parameters
+    ----------
+    sources : path, iterable of paths, or DataFrame
+        Files, folders, or patterns like `"*.csv"`.
+    timezone : str, default=None
+        The zone of times written without one, like "Europe/Paris" or "+08:00". By default the file's, or else UTC.
+    columns : dict, default=None
+        Where to find `id`, `time`, `text`, `user`, `event` or `story`, like `{"text": "doc.body"}`.
+    dayfirst : bool, default=None
+        How to read 01/02/2024. By default the file's other dates must tell.
+    encoding : str, default=None
+        The encoding of text files, like "cp1256". By default it is detected.
+    keep : list of str, default=None
+        Columns or paths to add to `extra`, and to show in reports.
+    since, until : str or datetime, default=None
+        Take only the posts from `since` on and before `until`.
+    match : str, default=None
+        Take only the posts with all these words. Commas separate alternatives, as in "dam break, flood".
     """
-    return load_posts(sources, timezone=timezone, columns=columns, dayfirst=dayfirst).posts
-
-
-def load_posts(
-    sources: Sources,
-    *,
-    timezone: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    dayfirst: bool | None = None,
-) -> Reading:
-    """As `read_posts`, with the rows skipped, the files' hashes and notes on what was chosen."""
-    options, files = _options(timezone, columns, dayfirst), dict[str, str]()
-    if isinstance(sources, pd.DataFrame):
-        parts: Iterable[Part] = [read_frame("DataFrame", sources, options)]
-    else:
-        parts = _read_paths([sources] if isinstance(sources, str | os.PathLike) else list(sources), options, files)
-
-    tables, skipped, notes, refusals = list[Rows](), list[Skip](), list[str](), list[str]()
-    for part in parts:
-        read = [read_rows(part.name, table, options) for table in part.tables]
-        skips = part.skipped + [skip for rows in read for skip in rows.skipped]
-        count = sum(len(rows.posts) for rows in read)
-        lack = _lack(part.name, read, options)
-        if (fault := lack or _unreadable(part.name, count, skips)) and not (lack and part.optional):
-            raise InputError(fault)
-        if not count:
-            refusals.append(
-                fault
-                or f"{part.name}: holds no posts" + (f" (line {skips[0].line}: {skips[0].cause})" if skips else "")
-            )
-            notes.append(f"Left out {refusals[-1]}")
-        if lack:
-            skipped.append(Skip(part.name, 0, "file left out", lack))
-            notes += [f"Left out {lack}"] if count else []
-        else:
-            tables += read
-            skipped += skips
-            notes += part.notes + [note for rows in read for note in rows.notes]
-    if not any(len(rows.posts) for rows in tables):
-        raise InputError(refusals[0] if refusals else f"{', '.join(files) or 'the input'}: holds no posts")
-
-    reading = merge(tables, skipped, files, notes)
+    settings = _checked(options)
+    reading = merge(list(_batches(sources, BatchReader(settings))), settings)
+    if reading.posts.empty:
+        raise InputError(f"{', '.join(reading.files) or 'DataFrame'}: no post is left. {reading.notes[-1]}")
     # A detector reads the posts table once more, which is no news.
     if not (isinstance(sources, pd.DataFrame) and set(sources.columns) <= set(NAMES) and len(reading.notes) == 1):
-        _log(reading.notes)
+        _log(reading.notes, set())
     return reading
 
 
-def load_records(
-    records: Sequence[Any],
-    *,
-    name: str = "records",
-    lines: Sequence[int] | None = None,
-    timezone: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    dayfirst: bool | None = None,
-) -> Reading:
-    """The posts in a batch of decoded JSON values, as from a stream. `lines` numbers them, by default from 1.
+def read_posts(sources: Sources, **options: Any) -> pd.DataFrame:
+    """The posts table alone, sorted by time and then id. The parameters are those of `load_posts`.
 
-    A batch may hold no posts at all: unreadable records are skipped however many they are, and nothing is logged.
+    Its columns are `id`, `time` (UTC) and `text`, and `user`, `event` and `story` where the input has them.
     """
-    options = _options(timezone, columns, dayfirst)
-    collector = Collector(name, options)
-    collector.add(records, range(1, len(records) + 1) if lines is None else lines, records)
-    part = collector.part()
-    tables = [read_rows(name, table, options) for table in part.tables]
-    skipped = part.skipped + [skip for rows in tables for skip in rows.skipped]
-    return merge(tables, skipped, {}, [note for rows in tables for note in rows.notes])
+    return load_posts(sources, **options).posts
 
 
-def _options(timezone: str | None, columns: Mapping[str, str] | None, dayfirst: bool | None) -> Options:
-    if timezone:
-        find_zone(timezone)  # a mistyped zone is refused before any reading
-    return Options(timezone, columns or {}, dayfirst)
+def read_batches(sources: Sources, **options: Any) -> Iterator[Batch]:
+    """As `load_posts`, but a part at a time and in the input's order, so that no file need fit in memory."""
+    settings, told = _checked(options), set[str]()
+    for batch in _batches(sources, BatchReader(settings, BATCH_ROWS)):
+        _log(batch.notes, told)
+        yield _with_posts(batch, settings)
 
 
-def _read_paths(sources: list[Any], options: Options, files: dict[str, str]) -> Iterator[Part]:
-    """The parts of each file. Fills `files` with the hashes."""
-    paths: dict[Path, tuple[Path, bool]] = {}
-    for source in sources:
-        if not isinstance(source, str | os.PathLike):
-            raise InputError(f"posts are read from paths or a DataFrame, not from {type(source).__name__} values")
-        path = Path(source).expanduser()
-        found = list_folder(path) if path.is_dir() else [path]
-        if not found:
-            raise InputError(f"{path}: the folder holds no CSV, JSON, Excel or Parquet file of posts")
-        paths |= {Path(os.path.realpath(file)): (file, file != path) for file in found}
-    with ThreadPoolExecutor(1) as aside:
-        for path, optional in progress(paths.values(), "Reading files") if len(paths) > 1 else paths.values():
-            data = read_bytes(path)
-            digest = aside.submit(hashlib.sha256, data)
-            for member in Unpacker(len(data)).members(str(path), data, optional=optional):
-                for part in _read_member(member, options):
-                    part.optional |= member.optional
-                    yield part
-            files[str(path)] = digest.result().hexdigest()
+def read_records(
+    records: Sequence[Any], *, name: str = "records", lines: Sequence[int] | None = None, **options: Any
+) -> Batch:
+    """The posts in JSON values, decoded or as bytes. `lines` numbers them, by default from 1.
 
-
-def _read_member(member: Member, options: Options) -> Iterable[Part]:
-    name, data = member.name, member.data
-    if member.workbook:
-        return read_workbook(name, data, options)
-    if data[:4] == b"PAR1":
-        return [read_parquet(name, data, options)]
-    data, encoding = as_utf8(data)
-    if data[:1000].count(0) > 10:
-        if member.optional:
-            return [Part(name)]
-        raise InputError(f"{name}: not a CSV, JSON, Excel or Parquet file, nor a zip or gzip of one")
-    json = looks_like_json(data) or re.search(r"(?i)\.(js|json|jsonl|ndjson)(\.(gz|bz2|xz|zst))?$", name)
-    part = (read_json if json else read_delimited)(name, data, options)
-    if encoding != "utf-8":
-        part.notes.insert(0, f"{name}: the encoding is taken as {encoding}")
-    return [part]
-
-
-def _lack(name: str, tables: list[Rows], options: Options) -> str | None:
-    """The message for a column that no table of a file has."""
-    if not tables or not (lacking := [role for role in tables[0].lacks if all(role in rows.lacks for rows in tables)]):
-        return None
-    role = lacking[0]
-    names = list(dict.fromkeys(name for rows in tables for name in rows.table.found if name))
-    found = ", ".join(repr(name[:40]) for name in names[:40]) + (", ..." if len(names) > 40 else "")
-    if role in options.columns:
-        return f"{name}: no column is called {options.columns[role]!r}; the columns are {found}"
-    if not tables[0].table.size and role == "time":
-        return None  # ids might have supplied it
-    return f"{name}: no {role} column among {found}; name it with --column {role}=NAME (in Python, columns=)"
-
-
-def _unreadable(name: str, posts: int, skipped: list[Skip]) -> str | None:
-    """The message for a file with more unreadable rows than posts."""
-    faults = [skip for skip in skipped if skip.cause in UNREADABLE]
-    if len(faults) <= posts:
-        return None
-    cause = Counter(skip.cause for skip in faults).most_common(1)[0][0]
-    first = min(skip for skip in faults if skip.cause == cause)
-    return (
-        f"{name}, line {first.line}: {cause} in {first.content[:100]!r}; "
-        f"{len(faults):,} of {posts + len(skipped):,} rows cannot be read"
+    There may be no posts at all: unreadable records are skipped however many they are, and nothing is logged.
+    """
+    settings = _checked(options)
+    found = decode_lines(
+        records, range(1, len(records) + 1) if lines is None else lines, records, RecordFinder(settings)
     )
+    return _with_posts(BatchReader(settings).read(tabulate_records(name, found, count(1), settings)), settings)
 
 
-def _log(notes: list[str]) -> None:
-    """Log the first notes, and always what was left out or skipped."""
-    hidden = 0
-    for number, note in enumerate(notes):
-        if number < NOTES_LOGGED or note.startswith(("Left out", "Skipped")):
+def load_records(
+    records: Sequence[Any], *, name: str = "records", lines: Sequence[int] | None = None, **options: Any
+) -> Reading:
+    """As `read_records`, with the posts merged and sorted as `load_posts` does."""
+    return merge([read_records(records, name=name, lines=lines, **options)], _checked(options))
+
+
+def _checked(options: dict[str, Any]) -> ReadOptions:
+    """The options, with mistyped ones refused before any reading."""
+    given = {name: value for name, value in options.items() if value is not None}
+    settings = ReadOptions(**given | ({"keep": [given["keep"]]} if isinstance(given.get("keep"), str) else {}))
+    find_zone(settings.timezone or "UTC")
+    Selection(settings)
+    try:
+        "".encode(codecs.lookup(settings.encoding or "utf-8").name)
+    except LookupError:
+        raise InputError(f"{settings.encoding!r} is not an encoding: write it like utf-8, cp1256 or cp949") from None
+    return settings
+
+
+def _batches(sources: Sources, reader: BatchReader) -> Iterator[Batch]:
+    if isinstance(sources, pd.DataFrame):
+        batches = reader.read_file("DataFrame", [read_frame("DataFrame", sources, reader.options)], optional=False)
+    else:
+        batches = reader.read_paths(list_files(sources))
+    found, refusals = False, list[str]()
+    for batch in batches:
+        found |= any(len(rows.posts) for rows in batch.tables)
+        refusals += [note.removeprefix("Left out ") for note in batch.notes if note.startswith("Left out ")]
+        yield batch
+    if not found:
+        raise InputError(refusals[0] if refusals else f"{sources}: holds no posts")
+
+
+def _with_posts(batch: Batch, options: ReadOptions) -> Batch:
+    """The batch with the selected posts of its tables as one table, in the input's order."""
+    posts = stack([rows.posts for rows in batch.tables])
+    numbers = np.concatenate([np.arange(0), *(rows.table.rows[rows.positions] for rows in batch.tables)])
+    file = pa.scalar(batch.tables[0].table.file if batch.tables else "", TEXT)
+    posts = posts.select([name for name in NAMES if name in posts.column_names])
+    posts = posts.append_column("file", pa.repeat(file, len(posts))).append_column("row", pa.array(numbers))
+    order = np.argsort(numbers, kind="stable")
+    batch.posts = posts.take(order[Selection(options).mask(posts)[order]])
+    batch.skipped.sort()
+    return batch
+
+
+def _log(notes: list[str], told: set[str]) -> None:
+    """Log the first notes, and always what was left out, skipped or selected."""
+    for note in (note for note in notes if note not in told):
+        told.add(note)
+        if len(told) <= NOTES_LOGGED or note.startswith(("Left out", "Skipped", "Selected")):
             log.info("%s", note)
-        else:
-            hidden += 1
-    if hidden:
-        log.info("%d more notes on the files are not shown", hidden)
+        elif len(told) == NOTES_LOGGED + 1:
+            log.info("More notes on the files are not shown")

@@ -1,87 +1,154 @@
 """The posts of all tables -> one posts table, with each post once and in order."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.posts.ids import count_distinct, fingerprints
-from helpers.posts.rows import TIME, Rows
+from helpers.posts.batches import Batch, stack
+from helpers.posts.cells import TEXT, as_series, as_text, flags
+from helpers.posts.ids import content_hashes, derived_ids, fingerprints, renamed_ids
+from helpers.posts.rows import Rows
+from helpers.posts.selection import Selection
 from helpers.posts.shapes import NAMES
-from helpers.posts.table import TEXT, Skip, as_text, flags
+from helpers.posts.table import ReadOptions, Skip
 
-REPEAT = "repeated post"
-_NO_POSTS = pa.schema({"id": TEXT, "time": TIME, "text": TEXT}).empty_table()
+REPEAT, DELETED = "repeated post", "deleted post"
+RESERVED = {*NAMES, "file", "row", "thread", "language"}  # the columns that results have themselves
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     """The posts table, and an account of everything else that the input held.
 
-    For a DataFrame `frame`, `posts` comes from `frame.iloc[rows]`. The other way, `labels[positions]` puts a label
-    for each post in the frame's order, except where `positions` is -1.
+    Attributes
+    ----------
+    posts : DataFrame
+        `id`, `time` and `text`, with `user`, `event` and `story` where the input has them.
+    skipped : DataFrame
+        The `file`, `line`, `cause` and `content` of each skipped row.
+    files : dict
+        Path -> SHA-256.
+    notes : list of str
+        The shapes, columns, encodings and zones that were chosen.
+    rows, positions : ndarray
+        For a DataFrame `frame`, `posts` comes from `frame.iloc[rows]`. The other way, `labels[positions]` puts a
+        label for each post in the frame's order. A repeat gets its post's, and -1 marks another row that is no post.
+    extra : DataFrame
+        For each post its `file` and `row`, and the input's other columns.
+    selection : str
+        What `since`, `until` and `match` chose, in words; empty without them.
+    kept : tuple of str
+        The columns of `extra` that `keep` named, which alone may reach a report.
+    platform : str or None
+        Like "twitter" or "reddit"; None if unknown or mixed.
     """
 
     posts: pd.DataFrame
-    skipped: pd.DataFrame  # file, line, cause, content
-    files: dict[str, str]  # path -> SHA-256
+    skipped: pd.DataFrame
+    files: dict[str, str]
     notes: list[str]
-    rows: np.ndarray  # (posts,) the row that each post came from
-    positions: np.ndarray  # (rows given,) each row's post: for a repeat the one kept, for another skipped row -1
-    extra: pd.DataFrame  # one row for each post: file, row, then the input's other columns
-    selection: str = ""  # in words, what `since`, `until` and `match` chose
-    kept: tuple[str, ...] = ()  # the columns of `extra` that `keep` named, which alone may reach a report
-    platform: str | None = None  # "twitter", "reddit" and so on; None if unknown or mixed
+    rows: np.ndarray
+    positions: np.ndarray
+    make_extra: Callable[[], pd.DataFrame] = field(repr=False)
+    selection: str = ""
+    kept: tuple[str, ...] = ()
+    platform: str | None = None
+
+    @cached_property
+    def extra(self) -> pd.DataFrame:
+        return self.make_extra()
 
 
-def merge(tables: Sequence[Rows], skipped: list[Skip], files: dict[str, str], notes: list[str]) -> Reading:
-    posts = pa.concat_tables(
-        [_NO_POSTS, *(rows.posts for rows in tables if len(rows.posts))], promote_options="default"
+def merge(batches: Sequence[Batch], options: ReadOptions) -> Reading:
+    tables = [rows for batch in batches for rows in batch.tables]
+    skipped, notes = (
+        [skip for batch in batches for skip in batch.skipped],
+        [n for batch in batches for n in batch.notes],
     )
-    posts = posts.select([name for name in NAMES if name in posts.column_names])
-    starts = np.cumsum([0, *(rows.table.size for rows in tables)])
-    sources = np.concatenate(
-        [np.arange(0), *(rows.positions + start for rows, start in zip(tables, starts, strict=False))]
-    )
+    posts = stack([_with_ids(rows.posts) for rows in tables])
+    if derived := sum(rows.posts["id"].null_count for rows in tables):
+        notes.append(f"Missing or rounded ids ({derived:,}) are derived from the posts' content")
+    starts = np.cumsum([0, *(len(rows.table) for rows in tables)])
+    sources = np.concatenate([np.arange(0), *(rows.positions + at for rows, at in zip(tables, starts, strict=False))])
 
-    settled = len(tables) == 1 and tables[0].own_ids
+    deleted = flags(pc.is_in(as_text(posts["id"]), pa.array([id_ for batch in batches for id_ in batch.deleted], TEXT)))
+    settled = len(tables) == 1 and tables[0].unique and "key" not in posts.column_names
     posts, keepers, renamed = (posts, np.arange(len(posts)), 0) if settled else _resolve_repeats(posts)
-    kept = keepers == np.arange(len(posts))
-    repeats = sources[~kept]
-    for rows, mine, start in zip(tables, np.split(repeats, np.searchsorted(repeats, starts[1:])), starts, strict=False):
-        if len(mine):
-            skipped = skipped + [
-                Skip(rows.file, int(line), REPEAT, text) for line, text in rows.table.locate(mine - start)
-            ]
     if renamed:
-        notes = [
-            *notes,
-            f"Posts that share an id with a different post ({renamed:,}) are kept, with ~ and a code after it",
-        ]
+        notes.append(f"Posts that share an id with a different post ({renamed:,}) are kept, with ~ and a code after it")
+    deleted = np.isin(keepers, keepers[deleted])
+    kept = (keepers == np.arange(len(posts))) & ~deleted
+    for cause, dropped in ((REPEAT, sources[~kept & ~deleted]), (DELETED, sources[deleted])):
+        for rows, share, at in zip(
+            tables, np.split(dropped, np.searchsorted(dropped, starts[1:])), starts, strict=False
+        ):
+            skips = rows.table.skips(share - at, [cause] * len(share))
+            skipped += [skip._replace(content="") for skip in skips] if cause == DELETED else skips
+    if skipped:
+        counts = ", ".join(f"{cause} ({n:,})" for cause, n in Counter(skip.cause for skip in skipped).most_common())
+        notes.append(f"Skipped {len(skipped):,} of {kept.sum() + len(skipped):,} rows: {counts}")
+    if (selection := Selection(options)).words:
+        count, kept = kept.sum(), kept & selection.mask(posts)
+        notes.append(f"Selected {kept.sum():,} of {count:,} posts: the {selection.words}")
 
-    order = _order(posts)
-    order = order[kept[order]]
-    if not np.array_equal(order, np.arange(len(posts))):
+    posts, order = posts.select([name for name in NAMES if name in posts.column_names]), _order(posts)
+    if not np.array_equal(order := order[kept[order]], np.arange(len(posts))):
         posts = posts.combine_chunks().take(order)
-    places, positions = np.empty(len(kept), np.int64), np.full(starts[-1], -1)
+    places, positions = np.full(len(kept), -1), np.full(starts[-1], -1)
     places[order] = np.arange(len(order))
     positions[sources] = places[keepers]
+    file, line, causes, content = list(zip(*sorted(skipped), strict=True)) or [()] * 4
+    account = pa.table([as_text(file), pa.array(line, pa.int64()), as_text(causes), as_text(content)], Skip._fields)
+    platforms = {rows.table.shape.platform for rows in tables if len(rows.posts)}
+    return Reading(
+        posts.to_pandas(),
+        account.to_pandas(),
+        {path: digest for batch in batches for path, digest in batch.files.items()},
+        notes,
+        sources[order],
+        positions,
+        lambda: _extra(tables, options).take(sources[order]).reset_index(drop=True),
+        selection.words,
+        tuple(dict.fromkeys(_own_name(name, rows) for rows in tables for name in rows.table.present(options.keep))),
+        platforms.pop() if len(platforms) == 1 else None,
+    )
 
-    if skipped:
-        counts = ", ".join(
-            f"{cause} ({count:,})" for cause, count in Counter(skip.cause for skip in skipped).most_common()
-        )
-        notes = [*notes, f"Skipped {len(skipped):,} of {len(posts) + len(skipped):,} rows: {counts}"]
-    file, line, cause, content = list(zip(*sorted(skipped), strict=True)) or [()] * 4
-    account = pa.table([as_text(file), pa.array(line, pa.int64()), as_text(cause), as_text(content)], Skip._fields)
-    table = np.searchsorted(starts, sources[order], side="right") - 1
-    names = pa.array([rows.file for rows in tables], TEXT).take(table)
-    extra = pd.DataFrame({"file": names.to_pandas(), "row": sources[order] - starts[table] + 1})
-    return Reading(posts.to_pandas(), account.to_pandas(), files, notes, sources[order], positions, extra)
+
+def _own_name(name: str, rows: Rows) -> str:
+    """A column's name in the results, which must not be one of theirs."""
+    new = name
+    while new in RESERVED or (new != name and new in rows.table.columns):
+        new = f"input_{new}"
+    return new
+
+
+def _extra(tables: Sequence[Rows], options: ReadOptions) -> pd.DataFrame:
+    frames = [] if tables else [pd.DataFrame({"file": [], "row": []})]
+    for rows in tables:
+        table = rows.table
+        names = [name for name in table.own if name not in rows.used] + table.present(options.keep)
+        columns = {_own_name(name, rows): as_series(table.columns[name]) for name in names}
+        frames.append(pd.DataFrame({"file": table.file, "row": table.rows, **columns}))
+    return pd.concat(frames, ignore_index=True)
+
+
+def _with_ids(posts: pa.Table) -> pa.Table:
+    """One table's posts with ids derived where they are missing."""
+    if not (missing := flags(posts["id"].is_null())).any():
+        return posts
+    lacking = posts if missing.all() else posts.filter(missing)
+    hashes, labels = (
+        content_hashes(lacking),
+        [as_text(lacking[n]) for n in ("event", "story") if n in posts.column_names],
+    )
+    derived = derived_ids(hashes, ties=fingerprints(hashes, labels) if labels else None)
+    return posts.set_column(0, "id", pc.replace_with_mask(as_text(posts["id"]), pa.array(missing), derived))
 
 
 def _order(posts: pa.Table) -> np.ndarray:
@@ -96,17 +163,19 @@ def _order(posts: pa.Table) -> np.ndarray:
 def _resolve_repeats(posts: pa.Table) -> tuple[pa.Table, np.ndarray, int]:
     """The posts with ids that tell them apart, the row kept for each row, and the number of ids changed.
 
-    Rows are one post if they agree in id, text, time (to the second) and user (where both name one). The choice
-    of the row kept, and of the post that keeps a shared id, depends on content alone and not on order.
+    Rows are one post if they agree in id, text, time (to the second) and user (where both name one), or in their
+    platform's key. Which row is kept, and which post keeps a shared id, depends on content and not on order.
     """
     ids, keepers = as_text(posts["id"]), np.arange(len(posts))
-    if count_distinct(ids) == len(ids):
+    keys = [ids, *([pc.coalesce(as_text(posts["key"]), ids)] if "key" in posts.column_names else [])]
+    codes = [key.dictionary_encode().indices.to_numpy() for key in keys]
+    if not len(shared := np.flatnonzero(np.logical_or.reduce([np.bincount(code)[code] > 1 for code in codes]))):
         return posts, keepers, 0
-    codes = ids.dictionary_encode().indices.to_numpy()
-    shared = np.flatnonzero(np.bincount(codes)[codes] > 1)
     rows = posts.take(shared).to_pandas().set_axis(shared)
     rows = rows.sort_values(list(rows.columns))  # missing values go last, so a row with labels is the one kept
     rows["time"] = rows["time"].dt.floor("s")
+    if "key" in rows:
+        rows.update(rows.groupby("key")[rows.columns.intersection(["id", "user"])].transform("first"))
     content = ["id", "time", "text"]
     if "user" in rows:
         rows["user"] = rows["user"].fillna(rows.groupby(content)["user"].transform("first"))
@@ -116,9 +185,10 @@ def _resolve_repeats(posts: pa.Table) -> tuple[pa.Table, np.ndarray, int]:
     distinct = rows[keepers[rows.index] == rows.index]
     others = distinct[distinct["id"].duplicated()].sort_index()
     if len(others):
-        hashes = fingerprints(others["time"].array.asi8, [as_text(pa.array(others[name])) for name in content[2:]])
-        names = pa.array([f"{id_}~{code:016x}" for id_, code in zip(others["id"], hashes.tolist(), strict=True)], TEXT)
+        names = renamed_ids(pa.table(others[content].reset_index(drop=True)))
         ids = pc.replace_with_mask(ids, pa.array(np.isin(np.arange(len(ids)), others.index)), names).take(keepers)
         # A new id can meet its like, where results are read together with their input.
-        posts, keepers, _ = _resolve_repeats(posts.set_column(0, "id", ids))
+        posts = posts.set_column(0, "id", ids).drop_columns([name for name in ["key"] if name in rows])
+        posts, again, _ = _resolve_repeats(posts)
+        keepers = again[keepers]
     return posts, keepers, len(others)

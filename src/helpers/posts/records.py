@@ -1,194 +1,223 @@
-"""Decoded JSON values -> tables: pages and wrappers opened, notices set aside, records grouped by shape."""
+"""Decoded JSON values -> tables: posts found within pages, wrappers and threads, and grouped by shape."""
 
 import json
 import re
 import reprlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import orjson
 
-from helpers.posts.shapes import ENVELOPES, NAMES, NOTICES, PLAIN, Shape, plain
-from helpers.posts.table import BROKEN, Options, Part, Skip, Table, cell_text, dig, shape_of
+from helpers.posts.cells import cell_text
+from helpers.posts.columns import DATE, is_prose, suggests
+from helpers.posts.paths import dig, flatten, leaves
+from helpers.posts.shapes import (
+    ASIDES,
+    INCLUDED_POSTS,
+    NO_POST,
+    NOTICE_KEYS,
+    PLAIN,
+    REFERENCES,
+    REPLIES,
+    SHAPES,
+    Shape,
+)
+from helpers.posts.table import BROKEN_ROWS, ReadOptions, Table, plain
 
-WRAPPER_DEPTH = 8
+MAX_DEPTH = 200  # of a post within its page; a reply on Reddit lies five levels below its parent
+Records = list[tuple[Shape, Any]]
 
 
 @dataclass
-class _Group:
-    """The records of one shape."""
+class Found:
+    """Records in the order of their file, each with its shape, its line, and what to show should it be skipped."""
 
-    shape: Shape
-    found: dict[str, None] = field(default_factory=dict)
-    columns: dict[str, list[Any]] = field(default_factory=dict)
+    shapes: list[Shape] = field(default_factory=list)
+    records: list[Any] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    contents: list[Any] = field(default_factory=list)
+    contents: list[Any] = field(default_factory=list)  # None stands for the record's line of `source`
+    source: tuple[int, bytes | memoryview] = (0, b"")  # the number of a first line, and the lines from it on
 
-    def add(self, records: Sequence[dict], lines: Sequence[int], contents: Sequence[Any], paths: dict) -> None:
-        keys = sorted(set().union(*records), key=str)
-        self.found.update(dict.fromkeys(map(str, keys)))
-        for key in keys:
-            if wanted := paths.get(plain(str(key))):
-                top = [record.get(key) for record in records]
-                nested = not {dict, list}.isdisjoint(map(type, top))
-                for steps in wanted:
-                    if steps and not nested:
-                        continue
-                    values = [dig(value, steps) for value in top] if steps else top
-                    if nested and not steps:
-                        values = list(map(cell_text, top))
-                    if values.count(None) < len(values) or not nested:
-                        column = self.columns.setdefault(".".join([str(key), *steps]), [])
-                        column += [None] * (len(self.lines) - len(column)) + values
-        self.lines += lines
-        self.contents += contents
-
-    def table(self, show: Callable[[int, Any], str]) -> Table:
-        size = len(self.lines)
-        columns = {name: values + [None] * (size - len(values)) for name, values in self.columns.items()}
-        lines, contents = self.lines, self.contents
-
-        def locate(positions: np.ndarray) -> list[tuple[int, str]]:
-            return [(lines[position], show(lines[position], contents[position])) for position in positions]
-
-        return Table(size, list(self.found), columns, locate, self.shape)
+    def add(self, shape: Shape, record: Any, line: int, content: Any) -> None:
+        self.shapes.append(shape)
+        self.records.append(record)
+        self.lines.append(line)
+        self.contents.append(content)
 
 
-class Collector:
-    """Gathers batches of decoded values into one `Part`. `source` gives back a line of the file from its number."""
+class RecordFinder:
+    """Finds the posts in JSON values. A post has a platform's shape, or else a text and a time."""
 
-    def __init__(self, name: str, options: Options, source: Callable[[int], bytes] | None = None) -> None:
-        self.name, self.source = name, source
-        self.skipped: list[Skip] = []
-        self.groups: dict[str, _Group] = {}
-        self.text_keys = {plain(key) for key in NAMES["text"] + options.names("text")}
-        self.time_keys = {plain(key) for key in options.names("time")}
-        self.text_roots = {key.partition(".")[0] for key in options.names("text") if "." in key}
-        self.paths: dict[str, set[tuple[str, ...]]] = {}  # plain top-level key -> the ways down from it
-        for path in options.paths:
-            key, *steps = path.split(".")
-            self.paths.setdefault(plain(key), set()).add(tuple(steps))
-            self.paths.setdefault(plain(path), set()).add(())
+    def __init__(self, options: ReadOptions) -> None:
+        self.names = {role: set(map(plain, options.names(role))) for role in ("id", "time", "text")}
+        self.text_path = options.columns.get("text", "")
+        self.keys = lru_cache(maxsize=1024)(self._keys)
 
-    def skip(self, line: int, cause: str, content: Any) -> None:
-        self.skipped.append(Skip(self.name, line, cause, self._show(line, content)))
+    def find(self, values: Sequence[Any], lines: Sequence[int], contents: Sequence[Any]) -> Found:
+        # The usual batch is told at little cost: flat records with the same keys, of which the first is a post.
+        if set(map(type, values)) == {dict} and len(layouts := set(map(tuple, values))) == 1:
+            flat = {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, values))))
+            if flat and not _candidates(*layouts) and self._is_post(values[0]):
+                return Found([PLAIN] * len(values), list(values), list(lines), list(contents))
+        found = Found()
+        for value, line, content in zip(values, lines, contents, strict=True):
+            self.add(found, value, line, content)
+        return found
 
-    def add(self, values: Sequence[Any], lines: Sequence[int], contents: Sequence[Any]) -> None:
-        """Take values with their line numbers, and what to show for each should it be skipped (None: its line)."""
-        if not self._all_posts(values):
-            rows = [row for item in zip(values, lines, contents, strict=True) for row in self._open(*item)]
-            values, lines, contents = [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]
-        if shape_of(map(str, set().union(*values))) is PLAIN:
-            self._group(PLAIN).add(values, lines, contents, self.paths)
-            return
-        members: dict[str, list[int]] = {}
-        for position, record in enumerate(values):
-            members.setdefault(self._group(_record_shape(frozenset(record))).shape.name, []).append(position)
-        for name, chosen in members.items():
-            picked = [values[i] for i in chosen], [lines[i] for i in chosen], [contents[i] for i in chosen]
-            self.groups[name].add(*picked, self.paths)
-
-    def part(self) -> Part:
-        tables = [group.table(self._show) for group in self.groups.values() if group.lines]
-        self.groups = {}
-        return Part(self.name, tables, self.skipped)
-
-    def _group(self, shape: Shape) -> _Group:
-        return self.groups.get(shape.name) or self.groups.setdefault(shape.name, _Group(shape))
-
-    def _show(self, line: int, content: Any) -> str:
-        if content is None and self.source:
-            content = self.source(line)
-        return (cell_text(content if isinstance(content, str | bytes) else _dump(content)) or "").strip()
-
-    def _all_posts(self, values: Sequence[Any]) -> bool:
-        """The usual batch, told at little cost: every record has its text under the same key."""
-        if set(map(type, values)) != {dict}:
-            return False
-        key = self._text_key(values[0])
-        return key is not None and {type(record.get(key)) for record in values} == {str}
-
-    def _text_key(self, record: dict) -> Any:
-        """The key of a post's text. A page may have a title or a message too, but has no time."""
-        pages = any(isinstance(record.get(key), list) for key in ENVELOPES)
-        if pages and self.time_keys.isdisjoint(plain(str(key)) for key in record):
-            return None
-        texts = (key for key, value in record.items() if isinstance(value, str))
-        return next((key for key in texts if plain(str(key)) in self.text_keys), None)
-
-    def _open(self, value: Any, line: int, content: Any, depth: int = 0) -> Iterator[tuple[dict, int, Any]]:
-        """The records in a value, which may be a record, a wrapper, a page or a list."""
-        if not isinstance(value, dict | list) or depth > WRAPPER_DEPTH:
-            self.skip(line, BROKEN, content)
-        elif isinstance(value, list):
-            for item in value:
-                yield from self._open(item, line, _dump(item), depth + 1)
-        elif self._text_key(value) is not None or any(root in value for root in self.text_roots):
-            yield value, line, content
-        elif (inner := self._inside(value)) is not None:
-            yield from self._open(inner, line, content, depth + 1)
-        elif cause := _notice(value):
-            self.skip(line, cause, content)
+    def add(self, found: Found, value: Any, line: int, content: Any) -> None:
+        if isinstance(value, list):
+            records = [record for item in value for record in self._all(item)]
         else:
-            yield value, line, content
+            records = self._all(value)
+        whole = len(records) == 1 and not isinstance(value, list)
+        for shape, record in records:
+            found.add(shape, record, line, content if whole else dump(record))
 
-    def _inside(self, record: dict) -> Any:
-        """What a page or wrapper holds, or None if the record is neither."""
-        for key in ENVELOPES:
-            if isinstance(inner := record.get(key), dict | list):
-                return _with_includes(inner, record["includes"]) if "includes" in record else inner
-        for key, inner in record.items():
-            if isinstance(inner, list) and inner and isinstance(inner[0], dict):
-                if key != "errors" and len(record) < 8 and self._text_key(inner[0]) is not None:
-                    return inner
-            elif plain(str(key)) in self.text_keys and all(isinstance(column, dict) for column in record.values()):
-                return [{name: column.get(row) for name, column in record.items()} for row in inner]  # pandas' to_json
-        return None
+    def _all(self, value: Any) -> Records:
+        """The rows that one value gives: at least one, so that nothing goes uncounted."""
+        if not isinstance(value, dict | list):
+            return [(BROKEN_ROWS, value)]
+        if records := self._within(value, 0, listed=False):
+            if len(records) > 1 and any(shape is not PLAIN and not shape.skip for shape, _ in records):
+                return [(NO_POST if shape is PLAIN else shape, record) for shape, record in records]
+            return records
+        if isinstance(value, list):
+            return [(NO_POST, value)]
+        if value and all(type(column) is dict for column in value.values()) and (texts := self.keys(tuple(value))[0]):
+            rows = value[texts[0]]  # as pandas writes a table
+            return [(PLAIN, {name: column.get(row) for name, column in value.items()}) for row in rows]
+        notice = not self._has_time(value) and (NOTICE_KEYS & value.keys() or [] in value.values())
+        return [(NO_POST if notice else PLAIN, value)]
+
+    def _within(self, value: Any, depth: int, *, listed: bool, sure: bool = False) -> Records:
+        """The records in a value. Unless `sure`, an item of a list also counts if it has only a text or a time."""
+        if depth > MAX_DEPTH:
+            return [(BROKEN_ROWS, value)]
+        if type(value) is list:
+            items = [item for item in value if type(item) in (dict, list)]
+            found = [self._within(item, depth + 1, listed=True, sure=sure) for item in items]
+            pairs = zip(found, items, strict=True) if any(found) else ()
+            return [record for records, item in pairs for record in records or [(NO_POST, item)]]
+        if type(value) is not dict:
+            return []
+        keys = tuple(value)
+        texts, _, _, inner, replies = self.keys(keys)
+
+        def below(names: Iterable[Any], *, sure: bool) -> Records:
+            parts = (value[name] for name in names if type(value[name]) in (dict, list))
+            return [record for part in parts for record in self._within(part, depth + 1, listed=False, sure=sure)]
+
+        if shape := next((shape for shape, terms in _candidates(keys) if _meets(value, terms)), None):
+            if shape.opens:
+                post = value[shape.opens]
+                with suppress(ValueError, RecursionError):
+                    post = json.loads(post) if type(post) is str else post
+                return self._within(post, depth + 1, listed=True) or [(BROKEN_ROWS, value)]
+            return [(shape, value), *below(replies, sure=True)] if replies else [(shape, value)]
+        if "includes" in value and "data" in value:
+            value = value | {"data": _with_includes(value["data"], value["includes"])}
+        if self._is_post(value):
+            has_id = not self.names["id"].isdisjoint(plain(str(key)) for key in keys)
+            page = below(
+                (key for key in inner if key not in replies and (type(value[key]) is list or not has_id)), sure=True
+            )
+            return [(PLAIN, value)] * (has_id or not page) + page + below(replies, sure=True)
+        records = below(inner, sure=sure or (self._has_time(value) and (listed or bool(texts))))
+        return records or [(PLAIN, value)] * (listed and not sure and bool(texts or self._has_time(value)))
+
+    def _keys(self, keys: tuple) -> tuple[list, ...]:
+        """The keys that name a text, may hold one, name a time, may hold posts, and hold replies."""
+        names = {key: plain(str(key)) for key in keys}
+        inner = [key for key, name in names.items() if not re.search(ASIDES, name)]
+        return (
+            [key for key, name in names.items() if name in self.names["text"]],
+            [key for key, name in names.items() if suggests(name, "text") >= 0],
+            [key for key, name in names.items() if name in self.names["time"] or suggests(name, "time") > 0],
+            inner,
+            [key for key in inner if re.search(REPLIES, names[key])],
+        )
+
+    def _is_post(self, record: dict) -> bool:
+        if "." in self.text_path and dig([record], self.text_path)[0] is not None:
+            return True
+        named, others, *_ = self.keys(tuple(record))
+        has_text = any(type(record[key]) is str for key in named)
+        return (has_text or any(is_prose(record[key], str(key)) for key in others)) and self._has_time(record)
+
+    def _has_time(self, record: dict) -> bool:
+        if any(type(record[key]) in (str, int, float, dict) for key in self.keys(tuple(record))[2]):
+            return True
+        return any(type(value) is str and DATE.fullmatch(value) for value in record.values())
 
 
 @lru_cache(maxsize=1024)
-def _record_shape(keys: frozenset) -> Shape:
-    return shape_of(map(str, keys))
+def _candidates(keys: tuple) -> list[tuple[Shape, list[tuple[str, str]]]]:
+    """The marks that a record with these keys may meet, each with its terms that look below the keys."""
+    names, found = {plain(str(key)) for key in keys}, []
+    for shape in SHAPES:
+        for mark in shape.marks:
+            terms = [term.partition("=")[::2] for term in mark.split()]
+            if all(plain(path).partition(".")[0] in names for path, _ in terms):
+                found.append((shape, [(path, pattern) for path, pattern in terms if pattern or "." in path]))
+    return found
 
 
-def _notice(record: dict) -> str | None:
-    for key, path, pattern, cause in NOTICES:
-        value = dig(record, path.split(".")) if key in record else None
-        if value is not None and re.fullmatch(pattern, value if isinstance(value, str) else ""):
-            return cause
-    return None
+def _meets(record: dict, terms: list[tuple[str, str]]) -> bool:
+    for path, pattern in terms:
+        (value,) = dig([record], path)
+        if value is None or (pattern and not (type(value) is str and re.fullmatch(pattern, value))):
+            return False
+    return True
 
 
 def _with_includes(data: Any, includes: Any) -> list[Any]:
-    """Twitter v2 tweets with their authors and the tweets that they refer to, which a page lists apart."""
+    """X's posts with their authors and the posts that they refer to, which a page lists apart."""
 
-    def dicts(items: Any) -> list[dict]:
-        return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+    def dicts(record: Any, *keys: str) -> list[dict]:
+        lists = [record[key] for key in keys if isinstance(record, dict) and isinstance(record.get(key), list)]
+        return [item for items in lists for item in items if isinstance(item, dict)]
 
-    users, tweets = ({str(item.get("id")): item for item in dicts(dig(includes, [key]))} for key in ("users", "tweets"))
+    users, posts = ({str(i.get("id")): i for i in dicts(includes, *keys)} for keys in (["users"], INCLUDED_POSTS))
 
-    def with_author(tweet: dict) -> dict:
-        author = users.get(str(tweet.get("author_id")))
-        return tweet | {"author": author} if author else tweet
+    def with_author(post: dict) -> dict:
+        author = users.get(str(post.get("author_id")))
+        return post | {"author": author} if author else post
 
-    def whole(tweet: dict) -> dict:
-        references = [
-            with_author(tweets.get(str(item.get("id")), {})) | item for item in dicts(tweet.get("referenced_tweets"))
-        ]
-        return with_author(tweet) | {"referenced_tweets": references}
+    def whole(post: dict) -> dict:
+        references = [with_author(posts.get(str(item.get("id")), {})) | item for item in dicts(post, *REFERENCES)]
+        return with_author(post) | {next((key for key in REFERENCES if key in post), REFERENCES[0]): references}
 
-    page = data if isinstance(data, list) else [data]
-    return [whole(tweet) if isinstance(tweet, dict) else tweet for tweet in page]
+    return [whole(post) if isinstance(post, dict) else post for post in (data if isinstance(data, list) else [data])]
 
 
-def _dump(value: Any) -> bytes:
-    try:
+def tabulate_records(name: str, found: Found, numbers: Iterator[int], options: ReadOptions) -> Iterator[Table]:
+    """One table for each shape. `numbers` counts the file's rows."""
+    rows = np.fromiter(islice(numbers, len(found.shapes)), np.int64)
+    shapes = np.array(found.shapes, object)
+    for shape in dict.fromkeys(found.shapes):
+        members = np.flatnonzero(shapes == shape)
+        records = [found.records[member] for member in members.tolist()]
+        columns = flatten(records, shape, options) if shape.paths or not shape.skip else {}
+        own = [key for key in columns if "." not in key] if shape is PLAIN else []
+        locate = partial(_locate, np.array(found.lines), found.contents, found.source, members)
+        yield Table(name, rows[members], columns, locate, shape, own, unread=list(leaves(records[0])))
+
+
+def _locate(
+    lines: np.ndarray, contents: list, source: tuple[int, Any], members: np.ndarray, positions: np.ndarray
+) -> Iterator[tuple[int, str]]:
+    first, texts = source[0], bytes(source[1]).split(b"\n")
+    for member in members[positions]:
+        content = texts[lines[member] - first] if contents[member] is None and first else contents[member]
+        yield lines[member], (cell_text(content if isinstance(content, str | bytes) else dump(content)) or "").strip()
+
+
+def dump(value: Any) -> bytes:
+    with suppress(orjson.JSONEncodeError):  # half an emoji, or nested very deeply
         return bytes(memoryview(orjson.dumps(value, default=str)))  # a copy, as orjson's own reserves kilobytes
-    except orjson.JSONEncodeError:  # half an emoji, or nested very deeply
-        with suppress(TypeError, ValueError, RecursionError):
-            return json.dumps(value, default=str).encode()
-        return reprlib.repr(value).encode()
+    return reprlib.repr(value).encode(errors="replace")

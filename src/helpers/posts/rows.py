@@ -1,98 +1,57 @@
-"""A table as the file has it -> posts and skipped rows: which column is which, and what each row says."""
+"""A table as the file has it -> its posts and its skipped rows."""
 
 import re
 from dataclasses import dataclass, field
-from functools import reduce
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from helpers.core.parallel import together
-from helpers.posts.ids import clean_ids, count_distinct, derived_ids, fingerprints, times_in_ids, weibo_id
-from helpers.posts.shapes import DELETION, NAMES, plain
-from helpers.posts.table import TEXT, Options, Skip, Table, as_text, flags
-from helpers.posts.texts import blank_to_null, join, tidy, with_originals, without_markup, without_stand_ins
-from helpers.posts.times import MISSING, Clock, find_zone
+from helpers.posts.cells import TEXT, TIME, as_text, flags, join, matches, null_where
+from helpers.posts.columns import Columns
+from helpers.posts.ids import clean_ids, content_hashes, times_in_ids, weibo_id
+from helpers.posts.shapes import DELETION, NAMES, TWITTER_CLOCK, TWITTER_SIGNS, ZONE_NAMES
+from helpers.posts.table import Skip, Table
+from helpers.posts.texts import tidy, user_names, with_originals, without_markup
+from helpers.posts.times import MISSING, TimeReader
 
 MAX_LENGTH = 100_000  # characters in a post; Reddit allows 40,000
-TIME = pa.timestamp("us", "UTC")
+MOST_DOUBTS = 0.1  # the share of a file's rows that may be skipped because their time could be read in two ways
 EMPTY, NO_TEXT, NO_TIME, BAD_TIME = "empty row", "no text", "no time", "unreadable time"
 NEITHER, TOO_LONG = "no text or time", f"text longer than {MAX_LENGTH:,} characters"
-STAND_INS = ("NA", "N/A", "#N/A", "NaN", "nan", "None", "null", "NULL")  # how R and others write a missing id
-_BARE_HOUR = r"(?i)^\d\d?:\d\d[\d:.]* ?([ap]m)?( ?[z+-][\d:]*| [a-z]+)?$"
+STAND_INS = pa.array(["NA", "N/A", "#N/A", "NaN", "nan", "None", "null", "NULL"], TEXT)  # for a missing value
 
 
 @dataclass
 class Rows:
-    """The posts of one table, in the file's order."""
+    """The posts of one table, in the file's order. An id is missing where the file has none."""
 
-    file: str
     table: Table
     posts: pa.Table
     positions: np.ndarray  # of each post among the table's rows
     skipped: list[Skip]
     notes: list[str]
-    lacks: list[str]  # columns that were needed or named and are not there
-    own_ids: bool  # whether every row was seen to have an id of its own
+    used: list[str]  # the columns that the posts table gives back in full
+    unique: bool  # whether every post has an id of its own
+    lacks: dict[str, str] = field(default_factory=dict)  # a column that is needed or named but absent -> the message
+    doubt: str | None = None  # why many of the times cannot be read
 
 
-@dataclass
-class _Columns:
-    """Looks up the parts of a post in a table, and remembers where it found them."""
-
-    table: Table
-    options: Options
-    chosen: dict[str, str] = field(default_factory=dict)
-
-    def present(self, names: list[str]) -> list[str]:
-        """The table's columns of these names, in their order; the exact spelling before others."""
-        known = self.table.columns
-        return [hit for name in names for hit in sorted(known, key=name.__ne__) if plain(hit) == plain(name)]
-
-    def values(self, names: list[str]) -> Any:
-        """Each row's first value in these columns: text, unless one column of timestamps."""
-        columns = [self.table.columns[name] for name in names]
-        if len(names) == 1 and pa.types.is_timestamp(getattr(columns[0], "type", TEXT)):
-            return columns[0]
-        return reduce(pc.coalesce, (blank_to_null(as_text(column)) for column in columns))
-
-    def raw(self, role: str) -> Any:
-        """The values of one part, or None if the table has no such column. An empty column gives way to the next."""
-        paths = [] if role in self.options.columns else self.table.shape.paths.get(role, "").split()
-        values = None
-        for wanted in [paths, *([name] for name in (self.options.names(role) if role in NAMES else []))]:
-            if names := self.present(wanted):
-                candidate = self.values(names)
-                filled = candidate.null_count < len(candidate)
-                if values is None or filled:
-                    self.chosen[role], values = " or ".join(names), candidate
-                if filled or wanted is paths:
-                    break
-        return values
-
-    def text(self, role: str) -> pa.Array:
-        values = self.raw(role)
-        return pa.nulls(self.table.size, TEXT) if values is None else as_text(values)
-
-
-def read_rows(file: str, table: Table, options: Options) -> Rows:
-    columns, notes = _Columns(table, options), list[str]()
-    ids = _ids(columns)
+def read_rows(columns: Columns, reader: TimeReader) -> Rows:
+    table, options, chosen = columns.table, columns.options, columns.chosen
+    given = columns.text("id")
+    ids, notes = _ids(given, columns), list(table.notes)
     distinct, (times, timeless), (texts, deleted) = together(
-        lambda: count_distinct(ids),
-        lambda: _times(file, columns, ids, notes),
+        lambda: pc.count_distinct(ids).as_py(),
+        lambda: _times(columns, ids, reader),
         lambda: _texts(columns),
-        threads=table.size > 10_000,
+        threads=len(table) > 10_000,
     )
     posts = {"id": ids, "time": pa.array(times, TIME), "text": texts}
-    for role in ("user", "event", "story"):
-        values = columns.text(role)
-        if role == "user" and table.shape.deleted:
-            values = without_stand_ins(values, table.shape.deleted)
-        if role in columns.chosen and (role != "user" or values.null_count < len(values)):
-            posts[role] = values
+    users = user_names(_undeleted(columns.text("user", words=True), table))
+    posts |= {"user": users} if users.null_count < len(users) else {}
+    posts |= {role: columns.text(role) for role in ("event", "story", "key") if columns.paths(role)}
 
     textless, long = flags(texts.is_null()), flags(pc.greater(pc.binary_length(texts), MAX_LENGTH))
     long[long] = flags(pc.greater(pc.utf8_length(texts.filter(long)), MAX_LENGTH))
@@ -105,101 +64,104 @@ def read_rows(file: str, table: Table, options: Options) -> Rows:
         TOO_LONG: long,
     }
     bad = np.logical_or.reduce(list(faults.values()))
-    skipped, kept = [], pa.table(posts)
-    if bad.any():
-        causes = np.select([mask[bad] for mask in faults.values()], list(faults), "").tolist()
-        for (line, content), cause in zip(table.locate(np.flatnonzero(bad)), causes, strict=True):
-            skipped.append(Skip(file, int(line), cause if re.search(r'[^\s,;|"]', content) else EMPTY, content))
-        kept = kept.filter(~bad)
-    if not (own_ids := distinct == table.size):
-        kept = _complete_ids(kept, columns, notes)
+    causes = np.select([mask[bad] for mask in faults.values()], list(faults), "").tolist()
+    skipped = table.skips(np.flatnonzero(bad), causes)
+    skipped = [skip if re.search(r'[^\s,;|"]', skip.content) else skip._replace(cause=EMPTY) for skip in skipped]
+    kept = pa.table(posts).filter(~bad) if skipped else pa.table(posts)
 
-    chosen = ", ".join(f"{role} = {columns.chosen[role]}" for role in NAMES if role in columns.chosen)
-    notes = [f"{file}: {note}" for note in dict.fromkeys([f"{table.shape.name} with {chosen}", *notes]) if len(kept)]
-    lacks = [role for role in dict.fromkeys(["text", "time", *options.columns]) if role not in columns.chosen]
-    return Rows(file, table, kept, np.flatnonzero(~bad), skipped, notes, lacks, own_ids)
-
-
-def _ids(columns: _Columns) -> pa.Array:
-    shape = columns.table.shape
-    if shape.id_template and "id" not in columns.options.columns:
-        pieces = re.split("[{}]", shape.id_template)
-        if all(columns.present([path]) for path in pieces[1::2]):
-            columns.chosen["id"] = shape.id_template
-            return join(*(columns.values(columns.present([p])) if i % 2 else p for i, p in enumerate(pieces)))
-    ids = clean_ids(without_stand_ins(columns.text("id"), STAND_INS))
-    if (bids := columns.raw("base62_id")) is not None:
-        rounded = pc.ends_with(ids, "0").fill_null(True)  # Excel keeps 15 of a Weibo id's 16 digits
-        restored = pa.array(map(weibo_id, pc.if_else(rounded, bids, None).to_pylist()), TEXT)
-        ids = pc.coalesce(restored, ids)
-    return ids
+    sources = {role: " or ".join(chosen[role]) for role in NAMES if role in chosen}
+    if "hours" in chosen:
+        sources["time"] += f" and {chosen['hours'][0]}"
+    if distinct < len(table) and _shared(kept):
+        reader.notes.append(f"different posts share the values of {sources.pop('id')}, so it is not their id")
+        kept, given = kept.set_column(0, "id", pa.nulls(len(kept), TEXT)), None
+    notes += [f"{table.shape.name} with " + ", ".join(map(" = ".join, sources.items())), *reader.notes]
+    # An id that was changed stays among the user's own columns too, so that the results can be joined on it.
+    roles = ["time", "hours", "text", "user", *(["id"] if given is not None and given.equals(ids) else [])]
+    used = [chosen[role][0] for role in roles if role in chosen]
+    rows = Rows(table, kept, np.flatnonzero(~bad), skipped, notes if len(kept) else [], used, distinct == len(table))
+    rows.lacks = {role: columns.lack(role) for role in ["text", "time", *options.columns] if role not in chosen}
+    rows.lacks |= {path: columns.lack(path) for path in options.keep if not table.present([path])}
+    if reader.doubts and np.mean((times == MISSING) & ~timeless) > MOST_DOUBTS:
+        (value, why), *_ = reader.doubts.items()
+        line = next((skip.line for skip in skipped if value in skip.content), skipped[0].line)
+        rows.doubt = f"{table.file}, line {line}: {why}"
+    return rows
 
 
-def _times(file: str, columns: _Columns, ids: pa.Array, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's time, and whether the row gives none at all."""
-    table, options = columns.table, columns.options
-    values = columns.raw("time")
-    if values is None:
-        times = times_in_ids(ids, table.shape.id_clock)
-        if "time" in options.columns or 2 * pc.count(times).as_py() <= pc.count(ids).as_py():
-            times = pa.nulls(table.size, pa.int64())
-        if times.null_count < len(times):
-            columns.chosen["time"] = "the time within the id"
-        return times.fill_null(MISSING).to_numpy(), flags(times.is_null())
-
-    if values.type == TEXT:
-        values = _with_date(values, columns)
-
-    def place(value: str) -> str:
-        ((line, _),) = table.locate(np.array([pc.index(values, value).as_py()]))
-        return f"{file}, line {line}"
-
-    zone = options.timezone or table.shape.timezone
-    clock = Clock(find_zone(zone) if zone else None, options.dayfirst, place, notes)
-    return clock.read(values), flags(values.is_null())
+def _shared(posts: pa.Table) -> bool:
+    """Whether the ids have fewer than half as many values as there are different posts with one."""
+    given, distinct = pc.count(posts["id"]).as_py(), pc.count_distinct(posts["id"]).as_py()
+    return 2 * distinct < given and 2 * distinct < len(np.unique(content_hashes(posts.filter(posts["id"].is_valid()))))
 
 
-def _with_date(values: pa.Array, columns: _Columns) -> pa.Array:
-    """The times, completed from a column of dates where they are mostly bare hours."""
-    sample = values.drop_null()[:100]
-    others = [name for name in columns.present(["date", *NAMES["time"]]) if name != columns.chosen["time"]]
-    if not others or 2 * pc.match_substring_regex(sample, _BARE_HOUR).true_count <= len(sample):
-        return values
-    columns.chosen["time"] = f"{others[0]} and {columns.chosen['time']}"
-    dates = pc.replace_substring_regex(as_text(columns.values(others[:1])), r"[ T]\d\d?:\d\d.*", "")
-    return join(dates, " ", values)
+def _known(values: pa.Array) -> pa.Array:
+    return null_where(values, pc.is_in(values, STAND_INS))
 
 
-def _texts(columns: _Columns) -> tuple[pa.Array, np.ndarray]:
+def _undeleted(values: pa.Array, table: Table) -> pa.Array:
+    return null_where(values, pc.match_substring_regex(values, table.shape.deleted)) if table.shape.deleted else values
+
+
+def _ids(given: pa.Array, columns: Columns) -> pa.Array:
+    ids = clean_ids(_known(given))
+    if not columns.paths("base62_id"):
+        return ids
+    rounded = pc.ends_with(ids, "0").fill_null(True)  # Excel keeps 15 of a Weibo id's 16 digits
+    return pc.coalesce(
+        pa.array(map(weibo_id, pc.if_else(rounded, columns.text("base62_id"), None).to_pylist()), TEXT), ids
+    )
+
+
+def _times(columns: Columns, ids: pa.Array, reader: TimeReader) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's time, from the first of its columns that gives one or else from its id; and whether it has none."""
+    table, options, paths = columns.table, columns.options, columns.paths("time")
+    zones = [columns.column(name) for name in table.present([] if options.timezone else ZONE_NAMES)]
+    times, timeless = np.full(len(table), MISSING), np.ones(len(table), bool)
+    asked = "time" in options.columns and paths == columns.paths("id")
+    for path in [] if asked else paths:
+        values = columns.column(path)
+        if "time" not in table.shape.paths and (hours := columns.hours(path)):
+            columns.chosen["hours"] = [hours]
+            values = join(
+                pc.replace_substring_regex(as_text(values), r"[ T]\d\d?:\d\d.*", ""), " ", columns.column(hours)
+            )
+        if (times == MISSING).any():
+            times = np.where(times == MISSING, reader.read(values, *zones[:1]), times)
+            timeless &= flags(values.is_null())
+    for path in [] if "time" in options.columns else columns.paths("seen"):
+        seen = reader.read(columns.column(path))
+        times = np.where((times == MISSING) | ((seen != MISSING) & (seen < times)), seen, times)
+        columns.chosen.setdefault("time", [path])
+
+    clock = table.shape.id_clock or (TWITTER_CLOCK if asked or (not paths and _are_tweets(columns)) else None)
+    if clock and (paths or "time" not in options.columns) and (times == MISSING).any():
+        within = times_in_ids(ids, clock).fill_null(MISSING).to_numpy()
+        if 2 * np.count_nonzero(within != MISSING) > pc.count(ids).as_py():
+            times = np.where(times == MISSING, within, times)
+            columns.chosen.setdefault("time", ["the time within the id"])
+    return times, timeless & (times == MISSING)
+
+
+def _are_tweets(columns: Columns) -> bool:
+    """Other platforms have long ids too, with other clocks in them."""
+    named = any("tweet" in name.casefold() for name in columns.table.columns)
+    return "time" not in columns.rivals and (named or matches(columns.text("text")[:1000], TWITTER_SIGNS).any())
+
+
+def _texts(columns: Columns) -> tuple[pa.Array, np.ndarray]:
     """Each row's text, and whether it only says that the post was deleted."""
-    shape = columns.table.shape
-    given = without_markup(columns.text("text"), shape.markup)
-    texts = without_stand_ins(given, shape.deleted) if shape.deleted else given
+    table, markup = columns.table, columns.table.shape.markup
+    given = without_markup(columns.text("text", words=True), markup)
+    texts, filled = _undeleted(given, table), flags(given.is_valid())
     if "text" not in columns.options.columns:
-        if (originals := columns.raw("original")) is not None:
-            originals = without_markup(without_stand_ins(as_text(originals), STAND_INS), shape.markup)
-            texts = with_originals(texts, originals, without_stand_ins(columns.text("original_user"), STAND_INS))
-        if (titles := columns.raw("title")) is not None and columns.chosen["title"] != columns.chosen.get("text"):
-            texts = pc.coalesce(join(as_text(titles), "\n", texts), texts, as_text(titles))
-    return tidy(texts), flags(given.is_valid()) & flags(texts.is_null())
-
-
-def _complete_ids(posts: pa.Table, columns: _Columns, notes: list[str]) -> pa.Table:
-    """Derive the ids that are missing, or all of them where the column turns out not to identify posts."""
-    ids = as_text(posts["id"])
-    given, distinct = len(ids) - ids.null_count, count_distinct(ids)
-    if not ids.null_count and 2 * distinct >= given:
-        return posts
-    content = [as_text(posts[name]) for name in ("text", "user") if name in posts.column_names]
-    hashes = fingerprints(posts["time"].cast(pa.int64()).to_numpy(), content)
-    if 2 * distinct < given and 2 * distinct < len(pc.unique(pa.array(hashes).filter(ids.is_valid()))):
-        notes.append(f"different posts share the values of {columns.chosen.pop('id')}, so it is not their id")
-        ids = pa.nulls(len(ids), TEXT)
-    missing = flags(ids.is_null())
-    if not missing.any():
-        return posts
-    labels = [as_text(posts[name]).filter(missing) for name in ("event", "story") if name in posts.column_names]
-    derived = derived_ids(hashes[missing], ties=fingerprints(hashes[missing], labels) if labels else None)
-    notes.append(f"missing or rounded ids ({len(derived):,}) are derived from the posts' content")
-    ids = derived if missing.all() else pc.replace_with_mask(ids, pa.array(missing), derived)
-    return posts.set_column(0, "id", ids)
+        if columns.paths("original"):
+            originals = without_markup(_known(columns.text("original", words=True)), markup)
+            texts = with_originals(texts, originals, _known(columns.text("original_user")))
+        if (paths := columns.paths("title")) and paths != columns.chosen.setdefault("text", paths):
+            titles = columns.text("title", words=True)
+            filled, titles = filled | flags(titles.is_valid()), _undeleted(titles, table)
+            texts = pc.coalesce(join(titles, "\n", texts), texts, titles)
+        elif paths and texts.null_count == len(texts):
+            texts = _undeleted(columns.text("title", words=True), table)
+    return tidy(texts), filled & flags(texts.is_null())

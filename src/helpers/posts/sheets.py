@@ -11,13 +11,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from helpers.core.errors import InputError
-from helpers.posts.files import DAMAGE, Bytes, stream
-from helpers.posts.shapes import plain
-from helpers.posts.table import HEADER_SEARCH, Options, Part, Table, cell_text, dig, shape_of
+from helpers.posts.archives import DAMAGE, Budget, as_file
+from helpers.posts.cells import as_arrow, cell_text
+from helpers.posts.files import Bytes
+from helpers.posts.paths import flatten, leaves
+from helpers.posts.shapes import NAMES
+from helpers.posts.table import HEADER_SEARCH, ReadOptions, Table, find_header, header_names, shape_of
 
 MAX_CELLS = 200_000_000
+PARQUET_ROWS = 1 << 15  # read at a time
 
 
 def _row_text(cells: Iterable[Any]) -> str:
@@ -26,86 +31,106 @@ def _row_text(cells: Iterable[Any]) -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
-def read_workbook(name: str, data: Bytes, options: Options) -> Iterator[Part]:
-    """One part for each sheet."""
+def read_workbook(name: str, data: Bytes, options: ReadOptions, budget: Budget) -> Iterator[Table]:
+    """One table for each sheet."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        _check_extent(name, data)
-        book = CalamineWorkbook.from_filelike(stream(data))
-        sheets = {
-            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
-            for title in book.sheet_names
-        }
+        if data[:2] == b"PK":
+            _check_workbook(name, zipfile.ZipFile(as_file(data)), budget)
+        book = CalamineWorkbook.from_filelike(as_file(data))
+        sheets = {}
+        for title in book.sheet_names:
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+            budget.spend("values", (sheet.total_height + 1) * (sheet.total_width + 1))
+            sheets[title] = sheet.to_python(skip_empty_area=False)
     except InputError:
         raise
     except (CalamineError, *DAMAGE) as error:
         raise InputError(f"{name}: the workbook is damaged or locked ({error})") from None
     sheets = {title: rows for title, rows in sheets.items() if rows}
     for title, rows in sheets.items():
-        label = f"{name}[{title}]" if len(sheets) > 1 else name
-        yield Part(label, [_sheet(label, rows, options)], optional=len(sheets) > 1)
+        yield _sheet(f"{name}[{title}]" if len(sheets) > 1 else name, rows, options, optional=len(sheets) > 1)
 
 
-def _check_extent(name: str, data: Bytes) -> None:
-    """A sheet is held as a rectangle, so one stray cell in a far corner would exhaust memory."""
-    if data[:2] != b"PK":
-        return
-    archive = zipfile.ZipFile(stream(data))
-    for entry in archive.namelist():
-        if entry.startswith("xl/worksheets/sheet"):
-            corner = re.search(rb'<dimension ref="\w+:(([A-Z]{1,3})(\d{1,9}))"', archive.open(entry).read(4096))
-            if corner and int(corner[3]) * reduce(lambda total, code: 26 * total + code - 64, corner[2], 0) > MAX_CELLS:
-                raise InputError(f"{name}: a sheet reaches cell {corner[1].decode()}, past {MAX_CELLS:,} cells")
+def _check_workbook(name: str, archive: zipfile.ZipFile, budget: Budget) -> None:
+    """A sheet is held as a rectangle of separate values, so a far cell or a much repeated text would exhaust memory."""
+    parts = {entry: budget.drain(archive.open(entry)) for entry in archive.namelist() if "media/" not in entry}
+    lengths = np.array([*map(len, bytes(parts.get("xl/sharedStrings.xml", b"")).split(b"<si")[1:]), 0])
+    for xml in (part for entry, part in parts.items() if entry.startswith("xl/worksheets/")):
+        letters = max(set(re.findall(rb'<c r="([A-Z]{1,3})', xml)) or [b"A"], key=lambda found: (len(found), found))
+        last = re.match(rb'<row r="(\d{1,9})', xml[max(xml.rfind(b"<row r="), 0) :][:20])
+        if last and int(last[1]) * reduce(lambda total, code: 26 * total + code - 64, letters, 0) > MAX_CELLS:
+            raise InputError(f"{name}: a sheet reaches cell {(letters + last[1]).decode()}, past {MAX_CELLS:,} cells")
+        shared = np.array(re.findall(rb't="s"[^<]*<v>(\d{1,9})<', xml), "S9").astype(int)
+        budget.spend("bytes", int(lengths.take(shared, mode="clip").sum()))
 
 
-def _sheet(name: str, rows: list[list[Any]], options: Options) -> Table:
-    top = [[str(cell).strip() for cell in row] for row in rows[:HEADER_SEARCH]]
-    at = options.header(top)
-    names, body = top[at], rows[at + 1 :]
-    columns = {column: [row[position] for row in body] for column, position in options.needed(names, name).items()}
+def _sheet(name: str, rows: list[list[Any]], options: ReadOptions, *, optional: bool) -> Table:
+    at = find_header([list(map(str, row)) for row in rows[:HEADER_SEARCH]], map(options.names, NAMES))
+    names, body = header_names(rows[at], name, options), rows[at + 1 :]
+    columns = {column: as_arrow([row[position] for row in body]) for position, column in enumerate(names)}
 
     def locate(positions: np.ndarray) -> list[tuple[int, str]]:
         return [(at + 2 + position, _row_text(body[position])) for position in positions]
 
-    return Table(len(body), names, columns, locate, shape_of(names))
+    return Table(name, np.arange(len(body)) + 1, columns, locate, shape_of(names), names, optional=optional)
 
 
-def read_parquet(name: str, data: Bytes, options: Options) -> Part:
+def read_parquet(name: str, data: Bytes, options: ReadOptions, budget: Budget) -> Iterator[Table]:
     import pyarrow.parquet
 
     try:
-        table = pyarrow.parquet.ParquetFile(pa.BufferReader(pa.py_buffer(data))).read()
+        source = pa.BufferReader(pa.py_buffer(data))
+        metadata = pyarrow.parquet.read_metadata(source)
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        chunks = [group.column(number) for group in groups for number in range(group.num_columns)]
+        budget.spend("bytes", sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks))
+        # A text that many rows share is stored once, so it is read that way and measured before it is copied out.
+        deltas = [chunk for chunk in chunks if "DELTA_BYTE_ARRAY" in chunk.encodings]
+        coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page and chunk not in deltas}
+        size = min(
+            [PARQUET_ROWS, *(1 + budget.left["bytes"] // (chunk.total_uncompressed_size + 1) for chunk in deltas)]
+        )
+        schema, first = pyarrow.parquet.ParquetFile(source).schema_arrow, 1
+        for batch in pyarrow.parquet.ParquetFile(source, read_dictionary=coded).iter_batches(size):
+            budget.spend("bytes", sum(map(_full_size, batch.columns)))
+            frame = batch.cast(schema).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+            yield read_frame(name, frame, options, first)
+            first += len(frame)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name}: the Parquet file is damaged ({str(error).splitlines()[0]})") from None
-    return read_frame(name, table.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True), options)
 
 
-def read_frame(name: str, frame: pd.DataFrame, options: Options) -> Part:
-    """A frame's rows, numbered from 1. A named index, or one of times, counts as a column."""
+def _full_size(values: pa.Array) -> int:
+    if isinstance(values, pa.DictionaryArray) and values.type.value_type in (
+        pa.string(),
+        pa.large_string(),
+        pa.binary(),
+    ):
+        return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+    if isinstance(values, pa.StructArray):
+        return sum(map(_full_size, values.flatten()))
+    return _full_size(values.values) if pa.types.is_nested(values.type) else values.nbytes
+
+
+def read_frame(name: str, frame: pd.DataFrame, options: ReadOptions, first: int = 1) -> Table:
+    """A frame's rows, numbered from `first`. A named index, or one of times, counts as a column."""
     if isinstance(frame.index, pd.DatetimeIndex) and frame.index.name is None:
         frame = frame.rename_axis("date")
     if levels := [level for level in frame.index.names if level is not None and level not in frame.columns]:
         frame = frame.reset_index(levels)
-    names = [str(column) for column in frame.columns]
-    columns = {column: _values(frame.iloc[:, position]) for column, position in options.needed(names, name).items()}
-    for position, column in enumerate(names):
-        series = frame.iloc[:, position]
-        paths = [path for path in options.paths if plain(path).startswith(plain(column) + ".") and path not in columns]
-        if paths and series.dtype.type in (np.object_, dict, list):  # cells that are records themselves
-            records = series.tolist()
-            for path in paths:
-                steps = path.split(".")[1:]
-                if any(values := [dig(record, steps) for record in records]):
-                    columns[path] = values
+    names = header_names(frame.columns, name, options)
+    columns: dict[str, Any] = {column: frame.iloc[:, position] for position, column in enumerate(names)}
+    loose = {key: cells.tolist() for key, cells in columns.items() if cells.dtype.type in (np.object_, dict, list)}
+    nested = {key: cells for key, cells in loose.items() if not {dict, list, np.ndarray}.isdisjoint(map(type, cells))}
+    records = [dict(zip(nested, row, strict=True)) for row in zip(*nested.values(), strict=True)]
+    unread = [leaf for record in records[:5] for leaf in leaves(record)]
+    shape = shape_of(names + unread)
+    columns = flatten(records, shape, options) | {key: cells for key, cells in columns.items() if key not in nested}
 
     def locate(positions: np.ndarray) -> Iterable[tuple[int, str]]:
-        return zip(positions + 1, map(_row_text, frame.iloc[positions].itertuples(index=False)), strict=True)
+        return zip(positions + first, map(_row_text, frame.iloc[positions].itertuples(index=False)), strict=True)
 
-    return Part(name, [Table(len(frame), names, columns, locate, shape_of(names))])
-
-
-def _values(series: pd.Series) -> Any:
-    # Arrow would turn a mix of Python objects into one type, and lose the digits of a long id or a time's zone.
-    typed = series.dtype.kind in "iufM" or pd.api.types.is_string_dtype(series.dtype)
-    return pa.array(series) if typed and not series.dtype.name.startswith(("object", "Sparse")) else series.tolist()
+    own = [column for column in names if column in columns]
+    return Table(name, np.arange(len(frame)) + first, columns, locate, shape, own, unread)

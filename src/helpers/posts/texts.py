@@ -2,50 +2,36 @@
 
 import html
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
 from html.entities import html5
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.posts.table import TEXT, find_bytes, flags, patch, text_bytes
+from helpers.posts.cells import blank_to_null, cell_text, join, matches, patch
 
 # Exports escape twice, hence the repeated "amp;". The semicolon is required, or a link's "&copy=1" would change.
 _ENTITY = re.compile(r"&(?:amp;|#38;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 _RETWEET = r"^RT @(?P<user>\w+): "
-
-
-def blank_to_null(values: pa.Array) -> pa.Array:
-    """Values without the space around them, and missing where nothing is left."""
-    values = pc.utf8_trim_whitespace(values)
-    empty = pc.equal(pc.binary_length(values), 0)
-    return pc.if_else(empty, None, values) if empty.true_count else values
-
-
-def without_stand_ins(values: pa.Array, stand_ins: Sequence[str]) -> pa.Array:
-    """Missing where a value only says that there is none."""
-    hits = pc.is_in(values, pa.array(stand_ins, TEXT))
-    return pc.if_else(hits, None, values) if hits.true_count else values
-
-
-def join(*parts: pa.Array | str) -> pa.Array:
-    """Element-wise concatenation, missing where a part is."""
-    return pc.binary_join_element_wise(*(pa.scalar(p, TEXT) if isinstance(p, str) else p for p in (*parts, "")))
+_GARBLED = "[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]"  # the first two bytes of a UTF-8 character, shown as Western letters
+_R_ESCAPE = r"<U\+(?:[0-9A-F]{4}|000[0-9A-F]{5})>|(?:<[89a-f][0-9a-f]>){2,}"
+_PRINTED_BYTES = r"""^b('[ -~]*'|"[ -~]*")$"""
+_BYTE_ESCAPE = re.compile(rb"""\\(?:x[0-9a-f]{2}|[nrt\\'"])""")
+_PRINTED_PROFILE = r"""^(?:\{|\w+\().*?\b(?:username|screen_name|acct|handle)['"]?[:=] ?u?['"]([^'"]+)['"](?s:.*)"""
 
 
 def without_markup(texts: pa.Array, markup: str) -> pa.Array:
     if markup == "backslash":
         return pc.replace_substring_regex(texts, r"(\\r)?\\n", "\n")
     if markup == "html":
-        bare = pc.replace_substring_regex(texts, r"<br\s*/?>|</(p|li|blockquote|h\d)>", "\n")
-        bare = pc.replace_substring_regex(bare, r"<[^<>]*>", "")
-        return blank_to_null(pc.if_else(pc.match_substring_regex(texts, r"</\w+>|<br"), bare, texts))
+        bare = pc.replace_substring_regex(texts, r"<br\s*/?>|</(p|div|li|blockquote|h\d)>", "\n")
+        bare = pc.replace_substring_regex(bare, r"(?s)<(script|style)\b.*?</(script|style)>|<[^<>]*>", "")
+        return blank_to_null(pc.if_else(pc.match_substring_regex(texts, r"</\w+>|<br|<img "), bare, texts))
     return texts
 
 
 def with_originals(texts: pa.Array, originals: pa.Array, users: pa.Array) -> pa.Array:
-    """Retweets as `RT @user: ` and the original's full text."""
+    """Reposts as `RT @user: ` and the original's full text."""
     users = pc.coalesce(users, pc.struct_field(pc.extract_regex(texts, _RETWEET), "user"))
     # Where the export repeats the retweet's own text as the original, the prefix is there already.
     originals = pc.if_else(
@@ -54,18 +40,55 @@ def with_originals(texts: pa.Array, originals: pa.Array, users: pa.Array) -> pa.
     return pc.coalesce(join("RT @", users, ": ", originals), texts, originals)
 
 
+def completed(texts: pa.Array, long_texts: list[str]) -> pa.Array:
+    """Texts that end in an ellipsis, continued from the sorted long texts that an X archive keeps apart."""
+
+    def complete(text: str) -> str:
+        cut = text.rpartition("…")[0]
+        start = re.sub(r"^(@\w+ )+", "", cut)  # a reply's addressees are not part of the long text
+        whole = long_texts[min(bisect_left(long_texts, start), len(long_texts) - 1)]
+        return cut + whole.removeprefix(start) if whole.startswith(start) else text
+
+    return patch(texts, "…".encode()[-1:], r"(?s).{100}…( https://t\.co/\w+)*$", complete)
+
+
+def user_names(users: pa.Array) -> pa.Array:
+    """Names, also where a whole profile was printed into the cell."""
+    return patch(users, b"{(", _PRINTED_PROFILE, lambda user: re.sub(_PRINTED_PROFILE, r"\1", user))
+
+
 def tidy(texts: pa.Array) -> pa.Array:
-    """HTML entities decoded, and every line break a line feed. Tidying twice changes nothing more."""
-    starts, codes = text_bytes(texts)
-    # One pass over the bytes finds the few texts worth a look, several times faster than a pattern over all texts.
-    suspects = np.unique(np.searchsorted(starts, find_bytes(codes, b";\r\0"), side="right") - 1)
-    mask = np.zeros(len(texts), bool)
-    mask[suspects] = flags(pc.match_substring_regex(texts.take(suspects), r"&#?\w+;|[\r\x00]"))
-    return patch(texts, mask, _tidy)
+    """Escapes and HTML entities decoded, and every line break a line feed. Tidying twice changes nothing more."""
+    if 2 * matches(texts[:1000], _PRINTED_BYTES).sum() > len(texts[:1000].drop_null()):
+        texts = patch(texts, b"b", _PRINTED_BYTES, _unprinted)
+    return patch(texts, b";<\r\v\0", rf"&#?\w+;|[\r\v\x00]|{_R_ESCAPE}", _tidy)
+
+
+def _unprinted(text: str) -> str | None:
+    """The text of what Python prints for bytes."""
+    data = _BYTE_ESCAPE.sub(lambda sign: sign[0].decode("unicode_escape").encode("latin-1"), text[2:-1].encode())
+    return data.decode(errors="replace").strip() or None
 
 
 def _tidy(text: str) -> str | None:
-    return decode_entities(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").strip() or None
+    text = decode_entities(cell_text(re.sub(_R_ESCAPE, _r_character, text)) or "")
+    return re.sub("\r\n?|\v", "\n", text).replace("\0", " ").strip() or None
+
+
+def _r_character(escape: re.Match[str]) -> str:
+    digits = re.sub("[<>U+]", "", escape[0])
+    return chr(int(digits, 16)) if "U" in escape[0] else bytes.fromhex(digits).decode(errors="replace")
+
+
+def ungarbled(texts: pa.Array) -> pa.Array:
+    """Texts whose UTF-8 bytes were taken for Western letters, as in Meta's downloads, restored."""
+
+    def mend(text: str) -> str:
+        import ftfy
+
+        return ftfy.fix_encoding(text)
+
+    return patch(texts, b"\xc3", _GARBLED, mend)
 
 
 def decode_entities(text: str) -> str:

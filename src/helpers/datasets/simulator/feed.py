@@ -10,7 +10,7 @@ from helpers.datasets.simulator.language import Slot, Synonyms, digits, invent, 
 from helpers.datasets.simulator.stream import NO_EVENT, Plan, Simulation, generator, publish, true_topics
 from helpers.datasets.simulator.world import ORGANISATION, PERSON, PLACE, Entities, Users, describe
 from helpers.datasets.topics import Terms
-from helpers.posts.texts import join
+from helpers.posts.cells import join
 
 _START = pd.Timestamp("2024-03-04", tz="UTC")
 _CHATTER = 0.25  # share of posts

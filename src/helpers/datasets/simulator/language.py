@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import yaml
 from numpy.random import Generator
 
-from helpers.posts.texts import join
+from helpers.posts.cells import join
 
 Slot = Callable[[np.ndarray], pa.Array]  # the numbers of some posts -> a text for each
 

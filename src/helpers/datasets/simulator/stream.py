@@ -14,7 +14,7 @@ from helpers.datasets.simulator.language import Slot, digits, invent, skewed, wr
 from helpers.datasets.simulator.world import Users
 from helpers.datasets.topics import Terms
 from helpers.hin.knowledge import KnowledgeBase
-from helpers.posts.texts import join
+from helpers.posts.cells import join
 
 NO_EVENT = -1
 

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from helpers.datasets.simulator.language import Synonyms, digits, invent, pick, skewed, strings
 from helpers.hin.knowledge import COLUMNS, KnowledgeBase
-from helpers.posts.texts import join
+from helpers.posts.cells import join
 
 KINDS = ("person", "organisation", "place")
 PERSON, ORGANISATION, PLACE = range(3)
