@@ -19,6 +19,7 @@ _SPELLINGS = {"’": "'", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 _SPACE_ESCAPE = re.compile(r"(?:\x1b|\\x1[bB]|\\033|\\u001[bB]|\\e)\[[0-9;]{0,20}[mK]|\\[nrt]")  # colours, line breaks
 _ESCAPE = re.compile(
     r"""\\(?:x[0-9a-fA-F]{2} | u[0-9a-fA-F]{4} | U[0-9a-fA-F]{8})    # as Python and JSON write them
+    | (?<!\S)b'(?=[A-Z@\#\\])                                         # Python's mark of bytes
     | <(?:U\+[0-9A-F]{4,8} | [0-9a-f]{2})>                           # as R does
     | &(?:\#[0-9]{1,7} | \#x[0-9a-fA-F]{1,6} | [a-z]{2,6});          # as HTML does
     | \#(?=[a-fA-F]*[0-9])(?!..(?:19|20)[0-9]{2})[0-9a-fA-F]{6}\b    # a colour, unlike #facade and #FA2012

@@ -5,7 +5,7 @@ import pandas as pd
 
 from helpers.text.keywords import keyword_codes, with_tag_words
 from helpers.text.tokens import Tokens, per_form
-from helpers.text.wordlists import word_list
+from helpers.text.wordlists import listed_spellings, word_list
 
 
 def everyday_frequency(tokens: Tokens) -> np.ndarray:
@@ -32,5 +32,5 @@ def _form_frequency(tokens: Tokens) -> np.ndarray:
     rarity = np.full(len(tokens.forms), np.inf)
     for language, forms, words in tokens.by_language(keyword_codes(tokens).codes >= 0):
         listed = word_list(language)
-        rarity[forms] = [listed.get(word.casefold(), np.inf) for word in words]
+        rarity[forms] = [listed.get(word, np.inf) for word in listed_spellings(words, language)]
     return 10 ** (-rarity / 100)

@@ -5,18 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from helpers.text.languages import LANGUAGES, SCRIPTS, Script, script_of
 from helpers.text.stopwords import PLATFORM_WORDS
 from helpers.text.tokens import MENTION, WORD, Tokens, like
-from helpers.text.wordlists import common_words
+from helpers.text.wordlists import common_words, listed_spellings
 
 # Scores are in the unit of a word's rarity (see `wordlists`): a lead of 100 is odds of ten to one.
 CLEAR_LEAD = 200  # over the second-best language; only such posts show which languages are usual
 USUAL_SHARE, USUAL_POSTS = 0.05, 3  # a usual language has at least this share of those posts, and this many
 MAIN_PRIOR = 250  # for the script's most usual language
 USUAL_PRIOR = 125  # for its other usual ones, and for its first one in any case
+_HASHTAG_WEIGHT = 0.01  # of a word, in choosing a post's script: hashtags decide only in a post without words
 _NO_SCRIPT = len(SCRIPTS)
 
 
@@ -37,8 +39,7 @@ def with_languages(tokens: Tokens) -> Tokens:
 
     of_token, of_post = np.zeros(len(tokens.ids), np.uint8), np.zeros(len(tokens), np.uint8)
     most = np.zeros(len(tokens))
-    counted = (tokens.kinds == WORD) & ~tokens.words_in(PLATFORM_WORDS)
-    weights = np.where(counted, 1, 0.01)  # hashtags decide only in a post without words
+    weights = np.where(_telling(tokens), 1, _HASHTAG_WEIGHT)
     for number in present:
         script = SCRIPTS[number]
         prior = _prior(script, rules.usual or ())
@@ -57,6 +58,11 @@ def with_languages(tokens: Tokens) -> Tokens:
     return _split_forms(replace(tokens, rules=rules, post_languages=of_post), of_token)
 
 
+def _telling(tokens: Tokens) -> np.ndarray:
+    """For each form, whether it says something about its post's language."""
+    return (tokens.kinds == WORD) & ~tokens.words_in(PLATFORM_WORDS)
+
+
 def _form_scripts(tokens: Tokens) -> np.ndarray:
     """Each word's and hashtag's place in `SCRIPTS`. One that mixes Latin with another script has the other."""
     worded = tokens.kinds < MENTION
@@ -73,10 +79,14 @@ def _form_scripts(tokens: Tokens) -> np.ndarray:
 
 def _scores(tokens: Tokens, in_script: np.ndarray, languages: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """The posts that hold a common word of these languages, and those posts x languages: their log likelihoods."""
-    forms = np.flatnonzero(in_script & (tokens.kinds == WORD) & ~tokens.words_in(PLATFORM_WORDS))
+    forms = np.flatnonzero(in_script & _telling(tokens))
     known, table = common_words(languages)
-    rows = known.get_indexer(np.array([word.casefold() for word in tokens.words.take(forms).to_pylist()], object))
-    forms, evidence = forms[rows >= 0], table[rows[rows >= 0]]
+    words = tokens.words.take(forms).to_pylist()
+    # A word counts as it is written and as the script's first language lists it: traditional Chinese is not Japanese.
+    spelt = [words, listed_spellings(words, languages[0])]
+    rows = np.array([known.get_indexer(np.array(spellings, object)) for spellings in spelt])
+    forms, rows = forms[rows.max(axis=0) >= 0], rows[:, rows.max(axis=0) >= 0]
+    evidence = (table[rows] * (rows >= 0)[:, :, None]).max(axis=0)
     evidence[tokens.forms_like(r"^\p{Lu}")[forms]] //= 2  # it may be a name, and those travel
     row_of_form = np.full(len(tokens.forms), -1)
     row_of_form[forms] = np.arange(len(forms))
@@ -100,7 +110,7 @@ def _prior(script: Script, usual: Sequence[str]) -> np.ndarray:
     places = [script.found.index(language) for language in usual if language in script.found]
     prior = np.zeros(len(script.found), np.int32)
     prior[[0, *places]] = USUAL_PRIOR
-    prior[places[0] if places else 0] = MAIN_PRIOR
+    prior[places[:1]] = MAIN_PRIOR
     return prior
 
 
@@ -108,7 +118,12 @@ def _split_forms(tokens: Tokens, of_token: np.ndarray) -> Tokens:
     """One form for each pair of a spelling and a language that occurs."""
     ids, pairs = pd.factorize(tokens.ids * np.int64(len(LANGUAGES)) + of_token)
     forms, languages = tokens.forms.take(pairs // len(LANGUAGES)), (pairs % len(LANGUAGES)).astype(np.uint8)
-    turkish = languages == LANGUAGES.index("tr")  # it parts a name from its endings by an apostrophe: Ankara'da
+    turkish = languages == LANGUAGES.index("tr")
     if turkish.any():
-        forms = pc.replace_with_mask(forms, turkish, pc.replace_substring_regex(forms.filter(turkish), "'.*", ""))
+        forms = pc.replace_with_mask(forms, turkish, _turkish_forms(forms.filter(turkish)))
     return Tokens(tokens.indptr, ids.astype(np.int32), forms, languages, tokens.post_languages, tokens.rules)
+
+
+def _turkish_forms(forms: pa.Array) -> pa.Array:
+    """Without the endings that follow a name's apostrophe (Ankara'da), and with ı for an I that begins no word."""
+    return pc.replace_substring_regex(pc.replace_substring_regex(forms, "'.*", ""), "([^#])I", r"\1ı")

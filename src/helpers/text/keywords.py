@@ -15,6 +15,7 @@ from helpers.text.languages import LANGUAGES
 from helpers.text.stems import korean_stems, stem_words
 from helpers.text.stopwords import PLATFORM_WORDS, STOP_WORDS, stop_words
 from helpers.text.tokens import HASHTAG, MENTION, Coded, Tokens, per_form
+from helpers.text.wordlists import listed_spellings
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -36,10 +37,9 @@ def keyword_codes(tokens: Tokens) -> Coded:
     """
     meant = _meaningful(tokens)
     stems = np.full(len(meant), None, object)
+    usual = {tokens.rules.language, *(tokens.rules.usual or ())}
     for language, forms, words in tokens.by_language(meant):
-        stems[forms] = stem_words(
-            words, language, usual=language in (tokens.rules.language, *(tokens.rules.usual or ()))
-        )
+        stems[forms] = stem_words(words, language, usual=language in usual)
     return Coded.of(stems)
 
 
@@ -57,7 +57,7 @@ def is_stop_word(tokens: Tokens) -> np.ndarray:
     stopped |= english & tokens.words_in(STOP_WORDS)
     for language, forms, words in tokens.by_language((tokens.kinds < MENTION) & ~english):
         listed = stop_words(language)
-        plain = korean_stems(words) if language == "ko" else [word.casefold() for word in words]
+        plain = korean_stems(words) if language == "ko" else listed_spellings(words, language)
         stopped[forms] |= np.array([word in listed for word in plain])
     return stopped
 

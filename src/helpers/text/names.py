@@ -17,6 +17,7 @@ from helpers.text.languages import LANGUAGES
 from helpers.text.rules import TextRules
 from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import BREAK, HASHTAG, MENTION, WORD, Tokens
+from helpers.text.wordlists import simplified
 
 LONGEST = 5  # words in a name
 _JIEBA_TYPES = {"nr": "person", "nrt": "person", "nrfg": "person", "ns": "place", "nt": "organisation", "nz": "name"}
@@ -126,7 +127,7 @@ def _form_types(tokens: Tokens) -> np.ndarray:
         import rjieba
 
         for index in chinese.tolist():
-            types[index] = _JIEBA_TYPES.get(rjieba.tag(tokens.forms[index].as_py())[0][1], "")
+            types[index] = _JIEBA_TYPES.get(rjieba.tag(simplified(tokens.forms[index].as_py()))[0][1], "")
     return types
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from helpers.core.parallel import map_blocks, row_blocks
 from helpers.text.cleaning import LETTER, normalise
 from helpers.text.tokens import like
+from helpers.text.wordlists import simplified
 
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff"
 _KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
@@ -67,7 +69,11 @@ def _chinese_words(run: str) -> Iterable[str]:
         return _icu_words(run)
     import rjieba  # loads its dictionary
 
-    return rjieba.cut(run)
+    words = rjieba.cut(plain := simplified(run))
+    if plain == run:
+        return words
+    ends = accumulate(map(len, words), initial=0)
+    return [run[start:end] for start, end in pairwise(ends)]
 
 
 def _icu_words(run: str) -> Iterable[str]:

@@ -7,7 +7,7 @@ from functools import cache
 import Stemmer
 
 from helpers.text.languages import LATIN
-from helpers.text.wordlists import COMMON, UNLISTED, word_list
+from helpers.text.wordlists import COMMON, UNLISTED, listed_spellings, word_list
 
 LONGEST_WORD = 60  # letters; a longer one is no word of any language, and stays as it is
 KOREAN_ENDING_RAREST = 330  # see `wordlists`; Korean's list counts particles and endings as words
@@ -26,18 +26,22 @@ def stem_words(words: list[str], language: str, *, usual: bool = True) -> list[s
     """
     if language == "ja":
         return [word.rstrip(_HIRAGANA) or word for word in words]
+    if language == "zh":
+        return listed_spellings(words, language)
     if language == "ko":
         return korean_stems(words)
     if language not in LATIN.found + LATIN.given or language == "vi":  # whose accents are all that tells words apart
         return _snowball(words, language)
     stems = _without_accents(words)
     if language != "en":
-        # Only a language's own words go by its stemmer: those that it lists and English does not.
+        # Only a language's own words go by its stemmer: English does not list them, and it lists them or their stems.
         own, english = word_list(language, UNLISTED if usual else COMMON), word_list("en")
-        native = [n for n, word in enumerate(words) if stems[n] not in english and (word.casefold() in own or not own)]
-        for n, stem in zip(native, _without_accents(_snowball([words[n] for n in native], language)), strict=True):
-            stems[n] = stem
-    return _snowball(stems, "en")
+        native = _snowball(words, language)
+        again = _snowball(native, language) if language == "tr" else native  # its stemmer may leave an ending
+        for n, (word, stem) in enumerate(zip(words, _without_accents(again), strict=True)):
+            if stems[n] not in english and (not own or word.casefold() in own or native[n] in own):
+                stems[n] = stem
+    return _snowball(stems, "en")  # last for all, so that "hospitales" meets "hospital", which English lists
 
 
 def korean_stems(words: list[str]) -> list[str]:

@@ -35,7 +35,7 @@ QUOTED_LEAD = 150  # and an English one that is this much commoner in English: F
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """A language's stop words, spelt as by `str.casefold`.
+    """A language's stop words, spelt as by `listed_spellings`.
 
     >>> [word in stop_words("fr") for word in ["pour", "the", "but", "incendie"]]
     [True, True, False, False]

@@ -60,7 +60,7 @@ def tokenize_distinct(texts: Iterable[str], rules: TextRules = DEFAULT_RULES) ->
 
 def _read_chunks(chunks: pa.Array) -> tuple[pa.LargeListArray, pa.Array]:
     """The ids of each chunk's tokens, and the forms. Most chunks are a plain word and some signs, of few kinds."""
-    plain = like(chunks, rf"^[#@]?\w+[{_SIGNS}]*$") & ~like(chunks, r"(?i)^www\.")
+    plain = like(chunks, rf"^[#@]?\w+[{_SIGNS}]*$") & ~like(chunks, r"(?i)^www\.|^#[0-9a-f]{6}")
     words = pc.ascii_rtrim(chunks.filter(plain), _SIGNS).cast(pa.string())
     others = pc.if_else(like(chunks, r"^https?://[\w./]*$"), BREAK_SIGN, chunks)  # most of them are plain links
     rests = pc.if_else(plain, pc.ascii_ltrim(chunks, f"#@_{ascii_letters}{digits}"), others).dictionary_encode()

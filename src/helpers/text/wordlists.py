@@ -18,10 +18,7 @@ _LIST_NAMES = {"hr": "sh", "no": "nb", "tl": "fil"}
 
 def _read_list(language: str, rarest: int) -> tuple[list[str], np.ndarray]:
     """A language's words with a rarity under `rarest`, and their rarities. A language may have none."""
-    # The files are read directly: importing wordfreq takes longer than reading them, and it reads no list in part.
-    spec = find_spec("wordfreq")
-    assert spec is not None and spec.origin is not None
-    path = Path(spec.origin).parent / "data" / f"small_{_LIST_NAMES.get(language, language)}.msgpack.gz"
+    path = _data_file(f"small_{_LIST_NAMES.get(language, language)}")
     if not path.exists():
         return [], np.zeros(0, int)
     with gzip.open(path) as file:
@@ -33,7 +30,7 @@ def _read_list(language: str, rarest: int) -> tuple[list[str], np.ndarray]:
 
 @cache
 def word_list(language: str, rarest: int = UNLISTED) -> dict[str, int]:
-    """The rarity of each word of a language that is under `rarest`, spelt as by `str.casefold`."""
+    """The rarity of each word of a language that is under `rarest`, spelt as by `listed_spellings`."""
     words, rarity = _read_list(language, rarest)
     return dict(zip(words, rarity.tolist(), strict=True))
 
@@ -47,3 +44,29 @@ def common_words(languages: tuple[str, ...]) -> tuple[pd.Index, np.ndarray]:
     table = np.zeros((len(words), len(lists)), np.int16)
     table[rows, columns] = COMMON - np.concatenate([rarity for _, rarity in lists])
     return pd.Index(words, object), table
+
+
+def listed_spellings(words: list[str], language: str) -> list[str]:
+    """Words as a language's lists spell them."""
+    return [simplified(word) for word in words] if language == "zh" else [word.casefold() for word in words]
+
+
+def simplified(text: str) -> str:
+    """Chinese in the characters that the lists and jieba use, one for each of the text's.
+
+    >>> simplified("火災")
+    '火灾'
+    """
+    return text.translate(_simplified_characters())
+
+
+@cache
+def _simplified_characters() -> dict[int, str]:
+    return msgpack.unpackb(gzip.decompress(_data_file("_chinese_mapping").read_bytes()), strict_map_key=False)
+
+
+def _data_file(name: str) -> Path:
+    # The files are read directly: importing wordfreq takes longer than reading them, and it reads no list in part.
+    spec = find_spec("wordfreq")
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent / "data" / f"{name}.msgpack.gz"
