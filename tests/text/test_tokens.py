@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from helpers.core.errors import InputError
-from helpers.text.copies import copy_groups, is_retweet
+from helpers.text.copies import copy_groups, copy_keys, fold_copies, is_retweet
 from helpers.text.keywords import has_keywords, keyword_matrix
 from helpers.text.movers import movers_distance
 from helpers.text.names import find_names, find_names_with_spacy
@@ -78,6 +78,30 @@ def test_a_retweet_that_was_cut_off_is_a_copy_unless_its_opening_is_ambiguous():
     assert is_retweet(tokenize(texts)).tolist() == [False, True]
     assert copy_groups(tokenize(texts)).tolist() == [0, 0]
     assert copy_groups(tokenize([*texts, f"{opening} twenty"])).tolist() == [0, 1, 2]
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.tuples(st.sampled_from(["Dam", "dam!", "fire", "the"]), st.booleans(), st.integers(0, 15)), min_size=1)
+)
+def test_copies_fold_as_a_loop_over_the_posts_folds_them(posts):
+    times = np.cumsum([silence for _, _, silence in posts])
+    expected, latest = [], {}
+    for (text, retweet, _), time in zip(posts, times, strict=True):
+        instance, last = latest.get(word := text.lower().strip("!"), (None, None))
+        if instance is None or (time - last > 10 and not retweet):
+            instance = max(expected, default=-1) + 1
+        latest[word] = instance, time
+        expected.append(-1 if word == "the" else instance)
+    keys = copy_keys(tokenize([f"RT @ana: {text}" if retweet else text for text, retweet, _ in posts]))
+    assert fold_copies(keys, times, 10).tolist() == expected
+
+
+def test_a_post_shares_its_opening_key_with_a_retweet_that_was_cut_off():
+    opening = "one two three four five six seven eight nine ten eleven"
+    keys = copy_keys(tokenize([f"{opening} twelve", f"RT @ana: {opening} twe…", "one two", "One, two!", "one"]))
+    assert np.unique(keys.opening, return_counts=True)[1].max() == 2
+    assert keys.opening[0] == keys.opening[1] and keys.opening[2] == keys.opening[3]
 
 
 def test_names_by_capitals_tags_list_and_jieba():
