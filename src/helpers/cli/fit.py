@@ -11,7 +11,9 @@ from helpers.events.options import EventOptions
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("posts", nargs="+", metavar="LABELLED", help="posts with an `event` or a `story` column")
     parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the model file to write (JSON)")
-    add_options(parser, EventOptions, only=["method", "knowledge", "entities", "seed"])
+    add_options(
+        parser, EventOptions, only=["method", "knowledge", "encoder", "language", "stop_words", "entities", "seed"]
+    )
     parser.add_argument("--epochs", type=int, metavar="N", help="PP-GCN's epochs, for --method paper")
     add_reading_options(parser)
 
@@ -20,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     from helpers.events.fitting import fit_model
     from helpers.posts.output import check_destination
 
-    check_destination(arguments.out.parent, [arguments.out.name], arguments.posts)
+    check_destination(arguments.out.parent, [arguments.out.name], arguments.posts, command="fit")
     options = given_options(arguments, EventOptions)
     fit_model(read(arguments.posts, arguments), epochs=arguments.epochs, **options).save(arguments.out)
     print(f"Model: {arguments.out}")

@@ -18,22 +18,22 @@ def model_from_dict(fields: dict[str, Any]) -> Model:
     """The inverse of `Model.to_dict`."""
     rest = dict(fields)
     check_choice("method", name := rest.pop("method"), MODELS)
-    return replace(MODELS[name].from_levels(rest.pop("event"), rest.pop("story")), **rest)
+    return replace(MODELS[name].from_stages(rest.pop("event"), rest.pop("story"), rest.pop("fold", None)), **rest)
 
 
 def load_model(path: str | Path) -> Model:
     try:
         fields = json.loads(Path(path).read_bytes())
-        if (version := fields.pop("eventbook_model")) != FORMAT:
-            raise InputError(f"it has format {version!r}, and this version of eventbook reads format {FORMAT}")
+        if (version := fields.pop("eventbook_model")) not in range(1, FORMAT + 1):  # format 2 only added fields
+            raise InputError(f"it has format {version!r}, and this version of eventbook reads formats 1 to {FORMAT}")
         return model_from_dict(fields)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         cause = f"it has no field {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path}: not a model as `eventbook fit` writes it: {cause}") from error
 
 
-def shipped_model(method: str = "default", *, knowledge: bool = False) -> Model:
-    """The model that comes with a method. With `knowledge`, the one fitted with a knowledge base, if it has one."""
+def shipped_model(method: str = "default", *, knowledge: bool = False, encoder: bool = False) -> Model:
+    """The model that comes with a method: the one fitted with a knowledge base or an encoder, if it has such a one."""
     check_choice("method", method, MODELS)
-    with_knowledge = SHIPPED / f"{method}-knowledge.json"
-    return load_model(with_knowledge if knowledge and with_knowledge.exists() else SHIPPED / f"{method}.json")
+    names = [f"{method}-{kind}" for kind, used in {"knowledge": knowledge, "encoder": encoder}.items() if used]
+    return load_model(next(filter(Path.exists, (SHIPPED / f"{name}.json" for name in [*names, method]))))

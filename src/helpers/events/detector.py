@@ -20,6 +20,7 @@ from helpers.events.scores import cluster_scores
 from helpers.hin.knowledge import KnowledgeBase, read_knowledge
 from helpers.posts import Reading, load_posts
 from helpers.posts.load import Sources
+from helpers.text.encoders import Encoder, GivenVectors, SentenceEncoder
 
 Knowledge = KnowledgeBase | str | Path | None
 
@@ -33,6 +34,17 @@ def open_knowledge(knowledge: Knowledge) -> KnowledgeBase | None:
     return read_knowledge(knowledge) if isinstance(knowledge, str | Path) else knowledge
 
 
+def open_encoder(encoder: Encoder | np.ndarray | str | Path | None, reading: Reading | None) -> Encoder | None:
+    """The encoder that is named. Vectors are given for the rows of one input, so they need its `reading`."""
+    if encoder is None or isinstance(encoder, Encoder):
+        return encoder
+    if isinstance(encoder, str | Path) and Path(encoder).suffix.lower() != ".npy":
+        return SentenceEncoder(str(encoder))
+    if reading is None:
+        raise InputError("vectors belong to the rows of one input, so here the encoder must be a model's name")
+    return GivenVectors.for_rows(encoder, reading.posts["id"], reading.positions)
+
+
 class EventDetector(EventOptions):
     """Groups posts into events, and events into stories. It never reads the `event` and `story` columns.
 
@@ -44,6 +56,13 @@ class EventDetector(EventOptions):
         Settings from `fit_model`, or their file. None means the shipped ones.
     knowledge : "public", path, KnowledgeBase or None, default None
         "public" is downloaded once. A path is a folder of knowledge tables.
+    encoder : str, path, ndarray of shape (rows, dimensions), Encoder or None, default None
+        A sentence-transformers model by its name, or your own vectors for the input's rows, as an array or a .npy
+        file. With one, posts that share no word can be grouped.
+    language : str or None, default None
+        The code of all posts' language, such as "fr". None finds each post's.
+    stop_words : path, collection of str or None, default None
+        More words that are never keywords.
     detail : float, default 1
         Above 1 for finer events, below 1 for coarser ones.
     event_horizon, story_horizon : str or timedelta, default "7d" and "60d"
@@ -73,8 +92,9 @@ class EventDetector(EventOptions):
 
     def fit(self, posts: Sources | Reading, y: object = None) -> Self:
         """Detect in a DataFrame, files or a folder: whatever `read_posts` takes. `y` is ignored."""
-        pipeline = self.pipeline()
+        self.check()
         reading = posts if isinstance(posts, Reading) else load_posts(posts)
+        pipeline = self.pipeline(reading)
         with on_cluster(self.scheduler):
             outputs = pipeline.outputs(reading.posts)
         self.result_ = pipeline.detection(outputs, reading, {"detail": self.detail})
@@ -104,13 +124,15 @@ class EventDetector(EventOptions):
             raise InputError("a score needs the true events: give them as y, or in an `event` column")
         return cluster_scores(reading.posts["event"], replace(self).detect(reading).posts["event"])["AMI"]
 
-    def pipeline(self) -> Pipeline:
-        """The pipeline that these parameters describe."""
+    def pipeline(self, reading: Reading | None = None) -> Pipeline:
+        """The pipeline that these parameters describe. Given vectors need the `reading` of their posts."""
         self.check()
         return Pipeline(
             method=self.chosen_method().adjusted(detail=self.detail, min_points=self.min_points),
             horizons=self.horizons(),
             knowledge=open_knowledge(self.knowledge),
+            encoder=open_encoder(self.encoder, reading),
+            rules=self.text_rules(),
             entities=self.entities,
             seed=self.seed,
         )
@@ -118,7 +140,12 @@ class EventDetector(EventOptions):
     def check(self) -> None:
         """Refuse bad parameters, before any posts or knowledge tables are read."""
         super().check()
-        self.chosen_method().adjusted(detail=self.detail, min_points=self.min_points)
+        self.text_rules()
+        method = self.chosen_method().adjusted(detail=self.detail, min_points=self.min_points)
+        if self.encoder is not None and not (method.event.reads_vectors or method.story.reads_vectors):
+            raise InputError(
+                f"the method {method.name!r} compares no vectors with these settings, so it takes no encoder"
+            )
 
     def horizons(self) -> Horizons:
         return Horizons(span_seconds(self.event_horizon), span_seconds(self.story_horizon))
@@ -136,11 +163,15 @@ class EventDetector(EventOptions):
         if isinstance(self.method, EventMethod):
             raise InputError("this needs settings that can be saved: give the method's name, or a Model as `model`")
         if self.model is None:
-            return shipped_model(self.method or "default", knowledge=self.knowledge is not None)
+            return shipped_model(
+                self.method or "default", knowledge=self.knowledge is not None, encoder=self.encoder is not None
+            )
         model = self.model if isinstance(self.model, Model) else load_model(self.model)
         name = self.model if isinstance(self.model, str | Path) else "the model"
         if self.method not in (None, model.name):
             raise InputError(f"{name} was fitted for the method {model.name!r}, not {self.method!r}")
         if model.knowledge and self.knowledge is None:
             raise InputError(f"{name} was fitted with the knowledge base {model.knowledge!r}: name it with --knowledge")
+        if model.encoder and self.encoder is None:
+            raise InputError(f"{name} was fitted with an encoder, {model.encoder}: name it with --encoder")
         return model

@@ -1,11 +1,14 @@
-"""Why two posts are, or are not, in one event."""
+"""Why two posts are, or are not, in one thread, event and story."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from helpers.events.grouping import Grouping
+from helpers.events.method import Horizons
 from helpers.similarity.explain import explain_pair
 
 if TYPE_CHECKING:
@@ -14,11 +17,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Explanation:
-    """The answer to "why are these two posts together?"."""
+    """The answer to "why are these two posts together?".
+
+    Attributes
+    ----------
+    verdict : str
+        Where the posts are, and what joined or parted them at each stage.
+    similarity : float
+        Of the two posts alone.
+    paths : DataFrame
+        Each meta-path's share of that similarity, and the words behind it.
+    """
 
     verdict: str
     similarity: float
-    paths: pd.DataFrame  # as `explain_pair` gives it
+    paths: pd.DataFrame
 
     def __repr__(self) -> str:
         return f"{self.verdict}\n{self.paths.to_string(index=False)}" if len(self.paths) else self.verdict
@@ -30,24 +43,64 @@ class Explanation:
 
 
 def explain(result: "Detection", left: str, right: str) -> Explanation:
-    """Whether the posts with these ids share an event or a story, and what their similarity is made of."""
+    """Whether the posts with these ids share an event or a story, what decided that, and how similar they are."""
     rows = result.rows_of([left, right])
-    (event, other_event), (story, other_story) = (result.posts[name].iloc[rows] for name in ("event", "story"))
-    if event == other_event:
-        where = f"Both are in event {event}."
-    elif story == other_story:
-        where = f"They are in events {event} and {other_event}, both of story {story}."
-    else:
-        where = f"They are in different stories, {story} and {other_story}."
+    found = result.corrections.found if result.corrections else Grouping.of(result.posts)
+    sentences = [_where(result.posts.iloc[rows])]
+    now = result.corrections.grouping if result.corrections else found
+    if _same(now.event, rows) != _same(found.event, rows) or _same(now.story, rows) != _same(found.story, rows):
+        sentences.append("That comes from an edit; the rest is what the detector found.")
+
     a, b = result.instances.of_post[rows]
     if min(a, b) < 0:
-        return Explanation(f"{where} A post without a keyword is compared with nothing.", 0.0, pd.DataFrame())
+        return Explanation(
+            " ".join([*sentences, "A post without a keyword is compared with nothing."]), 0.0, pd.DataFrame()
+        )
     if result.measure is None:
-        return Explanation(f"{where} This method gives no similarity.", np.nan, pd.DataFrame())
-
+        return Explanation(" ".join([*sentences, "This method gives no similarity."]), np.nan, pd.DataFrame())
     paths = explain_pair(result.measure, a, b)
     similarity = float(paths["share"].sum())
-    reason = result.model.event.reason(similarity, together=bool(event == other_event))
     if a == b:
-        reason = "One is a copy or retweet of the other."
-    return Explanation(f"{where} {reason}", similarity, paths)
+        sentences.append("One is a copy or retweet of the other.")
+    else:
+        sentences += [f"Their similarity is {similarity:.2f}.", *_reasons(result, found, rows)]
+    return Explanation(" ".join(sentences), similarity, paths)
+
+
+def _where(pair: pd.DataFrame) -> str:
+    (event, other_event), (story, other_story) = pair["event"], pair["story"]
+    if pair["event"].hasnans:
+        return "One of them was dropped with its event."
+    if event == other_event:
+        return f"Both are in event {event}."
+    if story == other_story:
+        return f"They are in events {event} and {other_event}, both of story {story}."
+    return f"They are in different stories, {story} and {other_story}."
+
+
+def _same(labels: np.ndarray, rows: np.ndarray) -> bool:
+    return bool(labels[rows[0]] == labels[rows[1]])
+
+
+def _reasons(result: "Detection", found: Grouping, rows: np.ndarray) -> Iterator[str]:
+    """A sentence for each stage up to the one that joined the two posts: each compares what the one before made."""
+    method, instances = result.model, result.instances
+    horizons = result.pipeline.horizons if result.pipeline else Horizons()
+
+    def sides(labels: np.ndarray) -> list[np.ndarray]:
+        return [np.flatnonzero(labels[instances.rows] == labels[row]) for row in rows]
+
+    if _same(found.thread, rows):
+        posts = instances.of_post[rows, None]
+        reason = method.event.reason(result.measure, *posts, horizons.event, together=True)
+        yield f"They are in one thread: {reason}."
+        return
+    reason = method.event.reason(result.measure, *sides(found.thread), horizons.event, together=False)
+    yield f"Their threads are two: {reason}."
+    if method.fold and _same(found.event, rows):
+        yield f"Those tell one happening: threads were {method.fold.description(instances.network)}."
+    elif (measure := method.story.measure(instances.network)) is not None:
+        together = _same(found.story, rows)
+        compared = sides(found.event if together else found.story)
+        reason = method.story.reason(measure, *compared, horizons.story, together=together)
+        yield f"Their events are in one story: {reason}." if together else f"Their stories are two: {reason}."

@@ -2,18 +2,15 @@
 
 import logging
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.core.errors import InputError
-from helpers.events.catalogue import shipped_model
-from helpers.events.default.fitting import OPTIONAL_PATHS
-from helpers.events.detector import Knowledge, open_knowledge
+from helpers.events.detector import EventDetector
 from helpers.events.labelled import Labelled
 from helpers.events.model import Model
-from helpers.events.options import EventOptions
-from helpers.hin.schema import relations_of
 from helpers.posts import Reading, load_posts
 from helpers.posts.load import Sources
 
@@ -23,32 +20,46 @@ FEWEST_LABELS = 20
 MOST_POSTS = 10_000
 
 
-def fit_model(
-    labelled: Sources | Reading,
-    *,
-    method: str = "default",
-    knowledge: Knowledge = None,
-    entities: str = "rules",
-    epochs: int | None = None,
-    seed: int = 0,
-) -> Model:
-    """Weights and thresholds for posts like these, which have an `event` column, a `story` column or both.
+def fit_model(labelled: Sources | Reading, *, epochs: int | None = None, **options: Any) -> Model:
+    """Weights and thresholds for posts like these, for `EventDetector(model=...)`.
 
-    Posts without a label may be among them. A level without labels keeps the shipped settings. The paper's method
-    trains PP-GCN for `epochs`; the default one searches outwards from the shipped settings.
+    The default method searches outwards from its shipped settings, and the paper's trains PP-GCN.
+
+    Parameters
+    ----------
+    labelled : DataFrame, path, list of paths or Reading
+        Posts with an `event` column, a `story` column or both. Posts without a label may be among them. A stage
+        without labels keeps the shipped settings.
+    epochs : int, optional
+        Of PP-GCN, for the paper's method.
+    **options
+        `method`, `knowledge`, `encoder`, `language`, `stop_words`, `entities` and `seed`, as for `EventDetector`.
+
+    Returns
+    -------
+    Model
+        Its `save` writes the file for `eventbook detect --model`.
     """
-    EventOptions(seed=seed).check()
-    start = shipped_model(method, knowledge=knowledge is not None)
+    detector = EventDetector(**options)
+    detector.check()
     reading = labelled if isinstance(labelled, Reading) else load_posts(labelled)
-    posts = _limited(_checked(reading.posts, ", ".join(reading.files) or "the posts"))
-    base = open_knowledge(knowledge)
-    relations = start.relations | relations_of(OPTIONAL_PATHS)
-    sample = Labelled.of(posts, knowledge=base, relations=relations, entities=entities, seed=seed)
+    source, start = ", ".join(reading.files) or "the posts", detector.chosen_model()
+    posts = training_posts(reading.posts, source)
+    pipeline = replace(detector.pipeline(reading), more_relations=start.training_relations)
+    sample = Labelled(posts, pipeline.instances(posts))
     if not len(sample.instances.network):
-        raise InputError(f"{', '.join(reading.files) or 'the posts'}: no post has a keyword to learn from")
-    model = start.fit([sample], seed=seed, epochs=epochs)
-    _log_scores(sample, {"shipped": start, "fitted": model})
-    return replace(model, knowledge=base.name if base else None, fitted_on=f"{len(posts):,} posts")
+        raise InputError(f"{source}: no post has a keyword to learn from")
+    model = start.fit([sample], seed=detector.seed, epochs=epochs)
+    if model == start:
+        log.info("Nothing changed: no other settings did clearly better on these labels, so the shipped ones stay.")
+    _log_scores(sample, {"shipped": start} if model == start else {"shipped": start, "fitted": model})
+    knowledge, encoder = (part.name if part else None for part in (pipeline.knowledge, pipeline.encoder))
+    return replace(model, knowledge=knowledge, encoder=encoder, fitted_on=f"{len(posts):,} posts")
+
+
+def training_posts(posts: pd.DataFrame, source: str) -> pd.DataFrame:
+    """The posts that are learned from. Labels that teach nothing are refused, in the name of their `source`."""
+    return _limited(_checked(posts, source))
 
 
 def _checked(posts: pd.DataFrame, source: str) -> pd.DataFrame:

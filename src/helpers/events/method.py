@@ -33,6 +33,19 @@ class Stage:
         """How it groups, in words that go on from "Events were", for the report."""
         return f"found by {type(self).__name__}"
 
+    @property
+    def reads_vectors(self) -> bool:
+        """Whether it may use `network.vectors`, which an encoder gives."""
+        return True
+
+    def measure(self, network: Network) -> Kies | None:
+        """The similarity of two instances, if it has one, for `Detection.why`."""
+        return None
+
+    def reason(self, measure: Kies, left: np.ndarray, right: np.ndarray, horizon: float, *, together: bool) -> str:
+        """Why it joined these two sets of instances, or did not, as a clause. `measure` is its own."""
+        return f"{type(self).__name__} decided so"
+
 
 class EventStage(Stage, ABC):
     """Groups instances into events. If the method has a `FoldStage`, these groups are the threads that it folds."""
@@ -40,14 +53,6 @@ class EventStage(Stage, ABC):
     @abstractmethod
     def find_events(self, network: Network, horizon: float) -> np.ndarray:
         """A label from 0 for each instance. The instances are in order of time, and there is at least one."""
-
-    def measure(self, network: Network) -> Kies | None:
-        """The similarity of two instances that `Detection.why` explains, if there is one."""
-        return None
-
-    def reason(self, similarity: float, *, together: bool) -> str:
-        """Why two instances of this similarity are, or are not, in one event."""
-        return f"Their similarity is {similarity:.2f}."
 
     def with_detail(self, detail: float) -> Self:
         """The stage with finer events (`detail` above 1) or coarser ones (below 1)."""

@@ -12,10 +12,10 @@ from helpers.events.labelled import Labelled
 from helpers.events.method import EventMethod, EventStage, StoryStage
 from helpers.hin.network import Network
 from helpers.hin.schema import NODE_TYPES, relations_of
-from helpers.posts.output import write_whole
+from helpers.posts.output import write_result
 from helpers.similarity.weighted import VECTORS
 
-FORMAT = 1
+FORMAT = 2
 LEAST_THRESHOLD, MOST_NUMBER = 0.001, 1e6  # beyond these the arithmetic means nothing
 
 
@@ -48,9 +48,6 @@ class Level(EventStage, StoryStage):
     def with_detail(self, detail: float) -> Self:
         return replace(self, threshold=max(1 - (1 - self.threshold) ** detail, LEAST_THRESHOLD))
 
-    def reason(self, similarity: float, *, together: bool) -> str:
-        return f"Their similarity is {similarity:.2f}, and the threshold for an event is {self.threshold:.2f}."
-
     def description(self, network: Network) -> str:
         # As in the measure, the paths that these posts lack leave their weight to the rest.
         used = {
@@ -73,11 +70,12 @@ class Model(EventMethod, ABC):
     event: Level
     story: Level
     knowledge: str | None = None  # name of the knowledge base that it was fitted with
+    encoder: str | None = None  # and of the encoder
     fitted_on: str = ""
 
     @classmethod
     @abstractmethod
-    def from_levels(cls, event: dict[str, Any], story: dict[str, Any]) -> Self:
+    def from_stages(cls, event: dict[str, Any], story: dict[str, Any], fold: dict[str, Any] | None) -> Self:
         """The model with these settings, as a model file holds them."""
 
     @abstractmethod
@@ -86,14 +84,29 @@ class Model(EventMethod, ABC):
     ) -> "Model":
         """A model fitted to the samples, starting from this one. A level that no sample labels is kept."""
 
+    @property
+    def training_relations(self) -> set[str]:
+        """The relations that the networks given to `fit` should have."""
+        return self.relations
+
     def with_paths(self, weights: dict[str, float]) -> Self:
         """The model with these weights of meta-paths at both levels."""
         return replace(self, event=replace(self.event, weights=weights), story=replace(self.story, weights=weights))
 
     def to_dict(self) -> dict[str, Any]:
         levels = {"event": self.event.settings(), "story": self.story.settings()}
-        return {"method": self.name, **levels, "knowledge": self.knowledge, "fitted_on": self.fitted_on}
+        return {
+            "method": self.name,
+            **levels,
+            "knowledge": self.knowledge,
+            "encoder": self.encoder,
+            "fitted_on": self.fitted_on,
+        }
+
+    def to_json(self) -> str:
+        """The text of its file."""
+        return json.dumps({"eventbook_model": FORMAT, **self.to_dict()}, indent=2) + "\n"
 
     def save(self, path: str | Path) -> None:
         """Write the JSON file that `eventbook detect --model` takes."""
-        write_whole(Path(path), json.dumps({"eventbook_model": FORMAT, **self.to_dict()}, indent=2) + "\n")
+        write_result(Path(path), self.to_json(), command="fit")

@@ -7,22 +7,29 @@ from typing import TYPE_CHECKING
 from helpers.core.estimator import METHODS, Estimator
 from helpers.core.options import option
 from helpers.core.spans import Span, span_seconds
+from helpers.text.options import TextOptions
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from helpers.events.method import EventMethod
     from helpers.events.model import Model
     from helpers.hin.knowledge import KnowledgeBase
+    from helpers.text.encoders import Encoder
 
 LEAST_DETAIL, MOST_DETAIL = 0.05, 20
 MOST_SEED = 2**32 - 1  # the largest that gensim takes
 
 
 @dataclass(eq=False, kw_only=True)
-class EventOptions(Estimator):
+class EventOptions(TextOptions, Estimator):
     method: "str | EventMethod | None" = option(None, "paper: KIES and H-DBSCAN, as published", choices=METHODS)
     model: "Model | str | Path | None" = option(None, "settings learned by `eventbook fit`", "FILE")
     knowledge: "KnowledgeBase | str | Path | None" = option(
         None, "a knowledge base: the public one, or your tables", "public|DIR"
+    )
+    encoder: "Encoder | np.ndarray | str | Path | None" = option(
+        None, "a sentence-transformers model, or your own vectors, one for each row", "NAME|FILE.npy"
     )
     detail: float = option(
         1.0, "2 gives finer events, 0.5 coarser ones", "X", kind=float, least=LEAST_DETAIL, most=MOST_DETAIL

@@ -10,12 +10,15 @@ import pandas as pd
 
 from helpers.core.spans import format_span
 from helpers.events.describe.tables import Tables, tabulate
+from helpers.events.encoding import encoded
 from helpers.events.instances import Instances, find_instances
 from helpers.events.method import EventMethod, Horizons, find_stories, find_threads, fold_threads
 from helpers.events.result import Detection
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.topics import Topics
 from helpers.posts import Reading
+from helpers.text.encoders import Encoder
+from helpers.text.rules import DEFAULT_RULES, TextRules
 
 
 def run_now(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -41,6 +44,8 @@ class Pipeline:
     method: EventMethod
     horizons: Horizons = field(default_factory=Horizons)
     knowledge: KnowledgeBase | None = None
+    encoder: Encoder | None = None
+    rules: TextRules = DEFAULT_RULES
     entities: str = "rules"
     seed: int = 0
     more_relations: Collection[str] = ()  # to build beside those that the method reads
@@ -57,7 +62,7 @@ class Pipeline:
 
     def instances(self, posts: pd.DataFrame, topics: Topics | None = None) -> Instances:
         """The network of the distinct posts. `topics` is a tree that was fitted before."""
-        return self.run(
+        instances = self.run(
             "network",
             find_instances,
             posts,
@@ -67,7 +72,11 @@ class Pipeline:
             entities=self.entities,
             topics=topics,
             seed=self.seed if self.seeded else 0,
+            rules=self.rules,
         )
+        if self.encoder is None:
+            return instances
+        return self.run("vectors", encoded, self.encoder, posts, instances, self.method.event, self.horizons.event)
 
     def events(self, instances: Instances) -> np.ndarray:
         """Each post's event, from 0, for a caller that needs neither stories nor tables."""
@@ -98,6 +107,9 @@ class Pipeline:
         """As the report lists them."""
         return {
             "knowledge base": self.knowledge.name if self.knowledge else "none",
+            **({"encoder": self.encoder.name} if self.encoder else {}),
+            "language": self.rules.language or "found for each post",
+            **({"added stop words": len(self.rules.stop_words)} if self.rules.stop_words else {}),
             "entity extractor": self.entities,
             "event horizon": format_span(self.horizons.event),
             "story horizon": format_span(self.horizons.story),

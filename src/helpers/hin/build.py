@@ -1,7 +1,8 @@
 """From posts to their network (Peng et al., §2.1), a phase at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -17,8 +18,10 @@ from helpers.hin.network import Network
 from helpers.hin.schema import RELATIONS
 from helpers.hin.social import handles, mention_ties, user_relation
 from helpers.hin.topics import Topics, fit_topics
+from helpers.text.everyday import everyday_frequency
 from helpers.text.keywords import keyword_codes, keyword_matrix
 from helpers.text.names import find_names, find_names_with_spacy
+from helpers.text.rules import TextRules
 from helpers.text.tokenizer import tokenize
 from helpers.text.tokens import Tokens
 
@@ -54,6 +57,7 @@ def build_network(
         all_tokens = tokenize(posts["text"]) if tokens is None else tokens
         tokens = all_tokens.take(rows)
         network.relations["IK"], network.nodes["K"] = keyword_matrix(tokens)
+        network.nodes["K"]["everyday"] = everyday_frequency(tokens)
     if any("E" in name for name in relations):
         with _phase(seconds, "entity extraction"):
             if entities == "rules":
@@ -61,20 +65,22 @@ def build_network(
             else:
                 found = find_names_with_spacy(posts["text"].iloc[rows].tolist(), entities.removeprefix("spacy:"))
         with _phase(seconds, "entity disambiguation"):
-            _add_entities(network, found, knowledge)
+            _add_entities(network, found, knowledge, tokens.rules)
 
     if knowledge:
-        for name, phase, add in [
+        adders: list[tuple[str, str, Callable[[Network, KnowledgeBase], None]]] = [
             ("EE", "entity relations", _add_entity_relations),
-            ("KE", "keyword-entity relations", _add_descriptions),  # adds keywords, so it comes before their synonyms
-            ("KK", "keyword relations", _add_synonyms),
-        ]:
+            ("KE", "keyword-entity relations", partial(_add_descriptions, rules=tokens.rules)),
+            ("KK", "keyword relations", partial(_add_synonyms, rules=tokens.rules)),
+        ]
+        for name, phase, add in adders:  # descriptions add keywords, so they come before their synonyms
             if name in relations:
                 with _phase(seconds, phase):
                     add(network, knowledge)
     with _phase(seconds, "others"):
         if any("T" in name for name in relations):
-            _add_topics(network, topics or fit_topics(network.relations["IK"], _names(network, "K"), seed=seed))
+            topics = topics or fit_topics(network.relations["IK"], _names(network, "K"), seed=seed)
+            _add_topics(network, topics, tokens.rules)
         if "IU" in relations and "user" in posts:
             authors, ties = handles(posts["user"]), None
             if "UU" in relations:
@@ -102,12 +108,12 @@ def _index(network: Network, letter: str) -> pd.Index:
     return pd.Index(network.nodes[letter]["name"])
 
 
-def _add_entities(network: Network, found: pd.DataFrame, knowledge: KnowledgeBase | None) -> None:
+def _add_entities(network: Network, found: pd.DataFrame, knowledge: KnowledgeBase | None, rules: TextRules) -> None:
     """A linked entity is named by its id in the knowledge base, in brackets; any other by its words."""
     nodes = found[["name", "type"]].assign(label=found["name"], row=-1).reset_index(drop=True)
     if knowledge:
         labels = network.nodes["K"]["label"].to_numpy(object)
-        nodes["row"] = link_entities(found, network.relations["IK"], labels, knowledge)
+        nodes["row"] = link_entities(found, network.relations["IK"], labels, knowledge, rules)
         linked = nodes["row"] >= 0
         known = knowledge.entities.iloc[nodes["row"][linked]].set_axis(nodes.index[linked])
         nodes.update(pd.DataFrame({"name": "[" + known["id"] + "]", "label": known["name"], "type": known["type"]}))
@@ -121,10 +127,12 @@ def _add_entity_relations(network: Network, knowledge: KnowledgeBase) -> None:
     network.relations["EE"] = undirected(ends[0], ends[1], len(network.nodes["E"]))
 
 
-def _add_descriptions(network: Network, knowledge: KnowledgeBase) -> None:
+def _add_descriptions(network: Network, knowledge: KnowledgeBase, rules: TextRules) -> None:
     rows = network.nodes["E"]["row"].to_numpy()
     linked = np.flatnonzero(rows >= 0)
-    described, words = keyword_matrix(tokenize(knowledge.entities["description"].iloc[rows[linked]]))
+    tokens = tokenize(knowledge.entities["description"].iloc[rows[linked]], rules)
+    described, words = keyword_matrix(tokens)
+    words["everyday"] = everyday_frequency(tokens)
     network.nodes["K"] = pd.concat([network.nodes["K"], words]).drop_duplicates("name", ignore_index=True)
     network.relations["IK"].resize(len(network), len(network.nodes["K"]))
     entity, word = described.nonzero()
@@ -132,8 +140,8 @@ def _add_descriptions(network: Network, knowledge: KnowledgeBase) -> None:
     network.relations["KE"] = adjacency(keyword, linked[entity], (len(network.nodes["K"]), len(rows)))
 
 
-def _add_synonyms(network: Network, knowledge: KnowledgeBase) -> None:
-    tokens = tokenize(knowledge.synonyms["word"])
+def _add_synonyms(network: Network, knowledge: KnowledgeBase, rules: TextRules) -> None:
+    tokens = tokenize(knowledge.synonyms["word"], rules)
     single = np.flatnonzero(np.diff(tokens.indptr) == 1)  # a keyword is one word, so a phrase is no synonym of one
     stem, stems = keyword_codes(tokens)
     keyword = np.append(_index(network, "K").get_indexer(stems.to_pandas()), -1)
@@ -143,7 +151,7 @@ def _add_synonyms(network: Network, knowledge: KnowledgeBase) -> None:
     network.relations["KK"] = without_loops(members.T @ members)
 
 
-def _add_topics(network: Network, topics: Topics | None) -> None:
+def _add_topics(network: Network, topics: Topics | None, rules: TextRules) -> None:
     if topics is None:
         return
     size, top = len(topics.parents), topics.top_words()
@@ -158,7 +166,7 @@ def _add_topics(network: Network, topics: Topics | None) -> None:
         return
 
     # The paper's text has no topic-entity relation. We link the two when the topic's top words spell the entity.
-    spelt, words = keyword_matrix(tokenize(network.nodes["E"]["label"]))
+    spelt, words = keyword_matrix(tokenize(network.nodes["E"]["label"], rules))
     hits = (spelt @ _top_word_of(top, pd.Index(words["name"]), size)).tocoo()
     whole = hits.data == np.diff(spelt.indptr)[hits.row]
     network.relations["ET"] = adjacency(hits.row[whole], hits.col[whole], hits.shape)

@@ -12,6 +12,7 @@ from helpers.hin.knowledge import KnowledgeBase
 from helpers.text.keywords import keyword_matrix
 from helpers.text.movers import movers_distances
 from helpers.text.names import plain_names
+from helpers.text.rules import DEFAULT_RULES, TextRules
 from helpers.text.tokenizer import tokenize
 from helpers.text.vectors import unit_rows, word_vectors
 
@@ -31,7 +32,13 @@ def name_index(knowledge: KnowledgeBase) -> pd.DataFrame:
     return index[index["name"] != ""].groupby("name").head(MOST_CANDIDATES)
 
 
-def link_entities(found: pd.DataFrame, keywords: csr_array, labels: np.ndarray, knowledge: KnowledgeBase) -> np.ndarray:
+def link_entities(
+    found: pd.DataFrame,
+    keywords: csr_array,
+    labels: np.ndarray,
+    knowledge: KnowledgeBase,
+    rules: TextRules = DEFAULT_RULES,
+) -> np.ndarray:
     """For each name found, the row of its entity in the knowledge base, or -1.
 
     A name's context is the keywords of its post: a row of `keywords`, whose columns are spelt as in `labels`.
@@ -42,7 +49,7 @@ def link_entities(found: pd.DataFrame, keywords: csr_array, labels: np.ndarray, 
     open_pairs = np.flatnonzero(ambiguous & (np.diff(keywords.indptr)[post] > 0))
     if len(open_pairs):
         rows, candidate = np.unique(pairs["row"].to_numpy()[open_pairs], return_inverse=True)
-        described, words = keyword_matrix(tokenize(knowledge.entities["description"].iloc[rows]))
+        described, words = keyword_matrix(tokenize(knowledge.entities["description"].iloc[rows], rules))
         vectors = unit_rows(word_vectors([*labels, *words["label"]]))
         by_entity = membership(candidate)
         entities = np.flatnonzero(np.diff(described.indptr)).tolist()

@@ -18,8 +18,11 @@ class Network:
 
     start: np.ndarray  # of each instance, in Unix seconds
     end: np.ndarray
-    nodes: dict[str, pd.DataFrame]  # by type: `name` identifies a node and `label` shows it; entities have a `type`
+    # By type: `name` identifies a node and `label` shows it. Entities have a `type`, and keywords their share of
+    # `everyday` text.
+    nodes: dict[str, pd.DataFrame]
     relations: dict[str, csr_array]  # by name in the schema; one that the data lacks is absent or empty
+    vectors: np.ndarray | None = None  # instances x dimensions, of length 1, if an encoder gave them
 
     def __len__(self) -> int:
         return len(self.start)
@@ -51,14 +54,15 @@ class Network:
     def take(self, rows: np.ndarray) -> "Network":
         """The chosen instances, with every other node and relation kept."""
         relations = {name: matrix[rows] if name[0] == "I" else matrix for name, matrix in self.relations.items()}
-        return replace(self, start=self.start[rows], end=self.end[rows], relations=relations)
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return replace(self, start=self.start[rows], end=self.end[rows], relations=relations, vectors=vectors)
 
     def pool(self, labels: np.ndarray, weights: np.ndarray | None = None) -> "Network":
         """The network of the groups 0, 1, 2...: a path between events runs through any of their posts (EIMIE)."""
         members = membership(labels, weights)
         relations = {name: members @ matrix if name[0] == "I" else matrix for name, matrix in self.relations.items()}
         start, end = pooled_spans(members, self.start, self.end)
-        return replace(self, start=start, end=end, relations=relations)
+        return replace(self, start=start, end=end, relations=relations, vectors=None)
 
     def counts(self) -> pd.DataFrame:
         """The number of nodes of each type and of edges in each relation."""

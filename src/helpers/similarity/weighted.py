@@ -23,6 +23,7 @@ from helpers.text.vectors import unit_rows
 
 VECTORS = "V"  # the text-vector term, which takes a weight beside the meta-paths
 _PRIOR_POSTS = 10  # keeps a handful of posts from looking as if all they share were background
+_COMMONEST_SHARE, _RAREST_SHARE, _LEAST_RARITY = 0.018, 1e-6, 0.5  # of a word in everyday text
 # Two keywords picked at random are the same word once in some 300 times in a news feed, and once in 75 in a live
 # match, whose posts still tell many things. Posts that overlap more than that tell one.
 MANY_SUBJECTS_ODDS = 75
@@ -40,6 +41,11 @@ class Profiles(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Profiles":
         return Profiles(*(column[rows] for column in self))
+
+    def lengths(self) -> np.ndarray:
+        """The length of each group's sum, and never quite 0."""
+        squares = self.terms.power(2).sum(axis=1) + np.einsum("ij,ij->i", self.vectors, self.vectors)
+        return np.sqrt(np.maximum(squares, 1e-12), dtype=float)
 
     def pool(self, labels: np.ndarray, weights: np.ndarray | None = None) -> "Profiles":
         """The sums by label. With `weights`, each row counts so many times, as a sample stands for its whole."""
@@ -131,12 +137,18 @@ def node_weights(frequency: np.ndarray, posts: float, rarity: float) -> np.ndarr
     return np.log((posts + _PRIOR_POSTS) / (frequency + 0.5)) ** rarity * (1 - frequency / (posts + _PRIOR_POSTS))
 
 
+def everyday_rarity(share: np.ndarray) -> np.ndarray:
+    """How much rarer than the commonest words a keyword is in everyday text, in nats, given its share of that."""
+    return np.maximum(np.log(_COMMONEST_SHARE / (share + _RAREST_SHARE)), _LEAST_RARITY)
+
+
 def weighted_kies(
     network: Network,
     weights: Mapping[str, float],
     *,
     rarity: float = 1.0,
     specificity: float = 0.0,
+    novelty: float = 0.0,
     decay: float = 0.0,
     decay_hours: float = 10.0,
     background: Background | None = None,
@@ -151,13 +163,16 @@ def weighted_kies(
         weight = node_weights(frequency, usual.posts, rarity)
         if name[len(name) // 2] == "K":
             weight *= lengths**specificity
+            if novelty:
+                weight *= everyday_rarity(network.nodes["K"]["everyday"].to_numpy()) ** novelty
         return unit_sparse_rows(counts, weight)
 
     names = [name for name, weight in weights.items() if name != VECTORS and weight > 0 and network.has(name)]
     ends = {name: weigh(name) for name in {*names, "K"}}
     vectors, vector_sum = np.zeros((len(network), 0), np.float32), usual.vector_sum
     if weights.get(VECTORS, 0) > 0:
-        vectors = unit_rows(ends["K"] @ (words / lengths[:, None]))
+        encoded = network.vectors
+        vectors = unit_rows(ends["K"] @ (words / lengths[:, None])) if encoded is None else encoded.copy()
         # Without centring, all posts in one language, or about one match, would look alike.
         vector_sum = vector_sum + vectors[: usual.fresh].sum(axis=0, dtype=float)
         vectors -= np.float32(vector_sum / (usual.posts + _PRIOR_POSTS))

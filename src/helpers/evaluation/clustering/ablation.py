@@ -10,9 +10,8 @@ from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.method import Method
 from helpers.core.arrays import components
 from helpers.events.catalogue import shipped_model
-from helpers.events.default.linkage import average_linkage
 from helpers.events.default.merge_queue import pair_scores
-from helpers.events.default.method import AverageLinkage
+from helpers.events.default.stages import AverageLinkage
 from helpers.events.instances import Instances
 from helpers.events.model import Model
 from helpers.events.pipeline import Pipeline
@@ -21,13 +20,7 @@ from helpers.similarity.candidates import candidate_pairs
 from helpers.similarity.weighted import Profiles
 
 SINGLE_LINKAGE_THRESHOLDS = {"event": 0.5, "story": 0.4}  # around which its own are sought
-
-
-class Unreconsidered(AverageLinkage):
-    """Stories as the linkage leaves them."""
-
-    def find_stories(self, network: Network, events: np.ndarray, horizon: float) -> np.ndarray:
-        return average_linkage(self.measure(network).profiles().pool(events), self.threshold, self.rule(horizon))
+AVERAGE_STORIES: dict[str, Any] = {"weights": {"K": 0.7, "V": 0.3}, "threshold": 0.11}
 
 
 class SingleLinkage(AverageLinkage):
@@ -48,22 +41,26 @@ class SingleLinkage(AverageLinkage):
 def ablations() -> list[Method]:
     """The whole default, then the default without each of its parts."""
     model = shipped_model()
+    shipped_story: Any = model.story
+    shared = {name: getattr(shipped_story, name) for name in ("rarity", "specificity", "novelty")}
 
     def changed(**settings: Any) -> Model:
         return replace(model, event=replace(model.event, **settings), story=replace(model.story, **settings))
 
-    single: dict[str, Any] = {
-        level: replace(SingleLinkage(**asdict(getattr(model, level))), threshold=threshold)
-        for level, threshold in SINGLE_LINKAGE_THRESHOLDS.items()
+    single = {
+        "event": replace(SingleLinkage(**asdict(model.event)), threshold=SINGLE_LINKAGE_THRESHOLDS["event"]),
+        "story": SingleLinkage(model.story.weights, SINGLE_LINKAGE_THRESHOLDS["story"], **shared),
     }
     variants = {
         "default": model,
-        "without rarity weights": changed(rarity=0, specificity=0),
+        "without rarity weights": changed(rarity=0, specificity=0, novelty=0),
         "without the time term": changed(decay=0),
         "without text vectors": changed(weights={"K": 1}),
         "without bursts": changed(bursts=False),
-        "without reconsidering": replace(model, story=Unreconsidered(**asdict(model.story))),
-        "with single linkage": replace(model, **single),
+        "without folding": replace(model, fold=None),
+        "without the size term": replace(model, story=replace(shipped_story, size_power=0)),
+        "with average linkage of stories": replace(model, story=AverageLinkage(**shared, **AVERAGE_STORIES)),
+        "with single linkage": replace(model, event=single["event"], story=single["story"]),
     }
     return [
         Method(

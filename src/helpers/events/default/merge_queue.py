@@ -1,4 +1,4 @@
-"""The compiled core of average linkage: exact scores between groups, and merges in order of falling score.
+"""The compiled core of the linkage: exact scores between groups, and merges in order of falling score.
 
 Each group's terms live in a small hash table of its own, all in one arena. Scoring walks the smaller group and
 looks into the larger, and merging pours the smaller into the larger, so neither depends on the larger one's size.
@@ -14,22 +14,35 @@ from helpers.similarity.weighted import Profiles
 
 
 class Rule(NamedTuple):
-    """Score = mean dot product x `closeness` of the mean times, and 0 past the horizon."""
+    """How two groups are scored: their similarity x `closeness` of their mean times, and 0 past the horizon.
+
+    The similarity is the mean over their pairs of posts. With `centroids` it is the cosine of their sums instead,
+    times (the smaller one's size / `small_size`) ** -`size_power` where that is larger than `small_size`.
+    """
 
     decay: float = 0.0
     decay_seconds: float = 1.0
     horizon: float = np.inf
+    centroids: bool = False
+    size_power: float = 0.0
+    small_size: float = 1.0
+
+    def divisors(self, groups: Profiles) -> np.ndarray:
+        """What each group's sum is divided by, before it is multiplied with another's."""
+        return groups.lengths() if self.centroids else groups.size
 
 
 _STATE = np.dtype(
-    [("size", "f8"), ("time", "f8"), ("start", "f8"), ("end", "f8"), ("at", "i8"), ("room", "i4"), ("used", "i4")]
+    [(name, "f8") for name in ("size", "time", "start", "end", "divisor")]
+    + [("at", "i8"), ("room", "i4"), ("used", "i4")]  # where its table is, its cells, and those that are filled
 )
+_MOST_SEEN = 1 << 16
 _CELL = np.dtype([("term", "i4"), ("weight", "f4")])  # term + 1, so that 0 is a free cell
 
 
 def pair_scores(groups: Profiles, left: np.ndarray, right: np.ndarray, rule: Rule) -> np.ndarray:
     """The exact score of each pair of groups."""
-    return _score_pairs(*_tables(groups), groups.vectors, left, right, rule)
+    return _score_pairs(*_tables(groups, rule), groups.vectors, left, right, rule)
 
 
 def merge(
@@ -40,15 +53,16 @@ def merge(
     Scores less than a share `step` apart count as tied. That makes the queue a row of buckets, and stops the many
     near-equal neighbours of a growing group from being scored again after every merge.
     """
-    state, cells = _tables(groups)
+    state, cells = _tables(groups, rule)
     scores = _score_pairs(state, cells, groups.vectors, left, right, rule)
     kept = np.flatnonzero(scores >= threshold)
-    return _merge(state, cells, groups.vectors.copy(), left[kept], right[kept], scores[kept], rule, threshold, step)
+    return _merge(state, cells, groups.vectors.copy(), left[kept], right[kept], scores[kept], rule, threshold, step)[0]
 
 
-def _tables(groups: Profiles) -> tuple[np.ndarray, np.ndarray]:
+def _tables(groups: Profiles, rule: Rule) -> tuple[np.ndarray, np.ndarray]:
     state = np.zeros(len(groups.size), _STATE)
     state["size"], state["time"], state["start"], state["end"] = groups[2:]
+    state["divisor"] = rule.divisors(groups)
     state["room"] = 2 ** np.ceil(np.log2(1.5 * np.diff(groups.terms.indptr) + 2))
     state["at"] = np.cumsum(state["room"]) - state["room"]
     cells = np.zeros(state["room"].sum(), _CELL)
@@ -102,16 +116,27 @@ def _dot(vectors: np.ndarray, a: int, b: int) -> np.float32:
 
 
 @compiled
-def _score(state: np.ndarray, cells: np.ndarray, vectors: np.ndarray, a: int, b: int, rule: Rule) -> float:
+def _product(state: np.ndarray, cells: np.ndarray, vectors: np.ndarray, a: int, b: int) -> float:
+    """The dot product of two groups' sums."""
     small, large = (state[a], state[b]) if state[a].room <= state[b].room else (state[b], state[a])
-    if max(small.start - large.end, large.start - small.end) > rule.horizon:
-        return 0.0
     total = _dot(vectors, a, b)
     for place in range(small.at, small.at + small.room):
         if cells[place].term:
             total += cells[place].weight * cells[_find(cells, large.at, large.room, cells[place].term)].weight
-    closeness = (1 + abs(small.time - large.time) / rule.decay_seconds) ** -rule.decay if rule.decay else 1.0
-    return total / (small.size * large.size) * closeness
+    return total
+
+
+@compiled
+def _score(state: np.ndarray, cells: np.ndarray, vectors: np.ndarray, a: int, b: int, rule: Rule) -> float:
+    one, other = state[a], state[b]
+    if max(one.start - other.end, other.start - one.end) > rule.horizon:
+        return 0.0
+    score = _product(state, cells, vectors, a, b) / (one.divisor * other.divisor)
+    if rule.decay:
+        score *= (1 + abs(one.time - other.time) / rule.decay_seconds) ** -rule.decay
+    if rule.size_power:
+        score *= max(min(one.size, other.size) / rule.small_size, 1.0) ** -rule.size_power
+    return score
 
 
 @compiled
@@ -150,9 +175,11 @@ def _merge(
     rule: Rule,
     threshold: float,
     step: float,
-) -> np.ndarray:
-    # A merged group's score with another is a mean of its parts' scores, so an old score serves as a bound:
-    # a pair is scored again only when its turn comes, and then merges or moves down the queue.
+) -> tuple[np.ndarray, int]:
+    """Each group's root, and the cells that all tables have taken."""
+    # A merged group's mean similarity with another is a mean of its parts', so an old score serves as a bound: a pair
+    # is scored again only when its turn comes, and then merges or moves down the queue. A cosine of sums can also
+    # rise, and then its pair merges a little late.
     scale = 1 / np.log1p(step)
     highest = int(np.log(1 / threshold) * scale) + 1
     heads, after = np.full(highest + 1, -1, np.int64), np.empty(len(left), np.int64)
@@ -163,7 +190,7 @@ def _merge(
     parent, free = np.arange(len(state)).astype(np.int32), len(cells)
     changed, merges = np.zeros(len(state), np.int64), 0
     # Many pairs come to stand for the same two groups. One that was put back since both last changed serves for all.
-    seen = np.full((1 << 16, 4), -1, np.int64)  # the two groups, when, and which pair
+    seen = np.full((min(len(left) + 1, _MOST_SEEN), 4), -1, np.int64)  # the two groups, when, and which pair
     for bucket in range(highest, -1, -1):
         while heads[bucket] >= 0:
             pair = heads[bucket]
@@ -174,7 +201,7 @@ def _merge(
             if (state[a].used, a) < (state[b].used, b):
                 a, b = b, a
             if changed[a] or changed[b]:
-                slot = (a * 40503 + b) & (len(seen) - 1)
+                slot = (a * 40503 + b) % len(seen)
                 same = seen[slot, 0] == a and seen[slot, 1] == b and seen[slot, 2] >= max(changed[a], changed[b])
                 if same and seen[slot, 3] != pair:
                     continue
@@ -187,6 +214,11 @@ def _merge(
                     continue
 
             large, small = state[a], state[b]
+            if rule.centroids:
+                product = _product(state, cells, vectors, np.int32(a), np.int32(b))
+                large.divisor = np.sqrt(large.divisor**2 + small.divisor**2 + 2 * product)
+            else:
+                large.divisor += small.divisor
             if 3 * (large.used + small.used) > 2 * large.room:
                 at, room = large.at, large.room
                 while 3 * (large.used + small.used) > 2 * large.room:
@@ -207,4 +239,4 @@ def _merge(
 
     for group in range(len(parent)):
         parent[group] = _root(parent, np.int32(group))
-    return parent
+    return parent, free

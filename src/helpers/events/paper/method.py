@@ -38,13 +38,15 @@ class HDbscan(Level):
     def with_min_points(self, min_points: int) -> Self:
         return replace(self, min_points=min_points)
 
-    def reason(self, similarity: float, *, together: bool) -> str:
-        reason = super().reason(similarity, together=together)
-        if together == (similarity >= self.threshold):
-            return reason
+    @property
+    def reads_vectors(self) -> bool:
+        return False
+
+    def reason(self, measure: Kies, left: np.ndarray, right: np.ndarray, horizon: float, *, together: bool) -> str:
         if together:
-            return f"{reason} They are joined through a chain of similar posts."
-        return f"{reason} Their events are too far apart in time."
+            return f"a chain of pairs whose KIES reaches {self.threshold:.2f} leads from one to the other"
+        dense = f", or those lack {self.min_points} such neighbours" if self.min_points > 1 else ""
+        return f"no pair across them reaches a KIES of {self.threshold:.2f} within the horizon{dense}"
 
     def description(self, network: Network) -> str:
         threshold = super().description(network)
@@ -63,7 +65,7 @@ class PaperMethod(Model):
     name: str = "paper"
 
     @classmethod
-    def from_levels(cls, event: dict[str, Any], story: dict[str, Any]) -> Self:
+    def from_stages(cls, event: dict[str, Any], story: dict[str, Any], fold: dict[str, Any] | None) -> Self:
         return cls(
             event=HDbscan(event["weights"], event["threshold"]), story=HDbscan(story["weights"], story["threshold"])
         )
