@@ -23,6 +23,7 @@ from helpers.text.tokenizer import tokenize
         ("#FF00aa #00ff00, #facade #FA2012", "| | , #facade #FA2012"),
         ("#北京暴雨#news ＃地震＃", "#北京暴雨 北京 暴雨 news #地震"),
         ("#地震速報 揺れた", "#地震速報 地震 速報 揺れ た"),
+        ("茨城県北部発生", "茨城 県 北部 発生"),
         ("颱風來襲", "颱風 來襲"),
         ("L'Élysée jusqu'à aujourd'hui O'Hara I'll", "L Élysée à aujourd'hui O'Hara I'll"),
         ("ｽﾄﾗｲｷ Feuer\xadwehr", "ストライキ Feuerwehr"),

@@ -142,7 +142,7 @@ def test_words_that_can_be_news_are_no_stop_words(language, news):
 
 
 def test_the_users_stop_words_are_neither_keywords_nor_names(tmp_path):
-    (tmp_path / "stop.txt").write_text("Velmora\n#ElmFire  fumée\n", encoding="utf-8-sig")
+    (tmp_path / "stop.txt").write_text("Velmora\n#ElmFire, fumée\n", encoding="utf-8-sig")
     rules = TextRules.of(stop_words=tmp_path / "stop.txt")
     assert rules == TextRules.of(stop_words=["velmora", "elmfire", "FUMÉE"])
     text = "La fumée est sur Velmora et sur Ostrevik #ElmFire"

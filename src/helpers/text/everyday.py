@@ -24,11 +24,12 @@ def everyday_frequency(tokens: Tokens) -> np.ndarray:
     used = np.flatnonzero((columns >= 0) & (uses > 0))
     spelling = pd.factorize(words[used] * np.int64(len(names)) + columns[used])[0]
     weights = uses[used] / np.bincount(spelling, uses[used])[spelling]
-    return np.bincount(columns[used], weights * _form_frequency(tokens)[used], len(names))
+    return np.bincount(columns[used], weights * form_frequency(tokens)[used], len(names))
 
 
 @per_form
-def _form_frequency(tokens: Tokens) -> np.ndarray:
+def form_frequency(tokens: Tokens) -> np.ndarray:
+    """For each form that is a keyword, its own share of everyday text in its language."""
     rarity = np.full(len(tokens.forms), np.inf)
     for language, forms, words in tokens.by_language(keyword_codes(tokens).codes >= 0):
         listed = word_list(language)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -37,13 +38,13 @@ class TextRules:
         language : str, optional
             An ISO 639-1 code such as "fr". By default each post's language is found.
         stop_words : path or iterable of str, optional
-            More words that are never keywords, or a UTF-8 file of them, parted by white space.
+            More words that are never keywords, or a UTF-8 file of them, parted by white space or commas.
         """
         if isinstance(stop_words, str | PathLike):
             stop_words = _read_words(Path(stop_words))
         language = None if language is None else language_code(language)
-        words = () if stop_words is None else stop_words
-        return cls(language, frozenset(lower_case(normalise(word)).lstrip("#") for word in words))
+        written = lower_case(normalise(" ".join(map(str, () if stop_words is None else stop_words))))
+        return cls(language, frozenset(re.findall(r"[^\s,#]+", written)))
 
 
 DEFAULT_RULES = TextRules()

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,7 +15,6 @@ from helpers.text.wordlists import simplified
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff"
 _KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
 _UNSPACED = f"{_HAN}{_KANA}\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"  # also Thai, Lao, Burmese and Khmer
-_HAN_PER_KANA = 4  # a text with more is Chinese: kana also serve there, in emoticons and names
 # Patterns with such large classes are slow to compile, so that waits until they are needed.
 _PIECE = rf"""(?x)
     (?P<mention>@[\w-]{{0,30}}[{_UNSPACED}](?:{LETTER}|-)*)
@@ -37,7 +35,7 @@ def with_word_breaks(texts: pa.Array, language: str | None) -> pa.Array:
     if not unspaced.any():
         return texts
     chosen = texts.filter(unspaced)
-    blocks = [chosen[rows].to_pylist() for rows in row_blocks(np.count_nonzero(unspaced), _BLOCK)]
+    blocks = [chosen[rows].to_pylist() for rows in row_blocks(len(chosen), _BLOCK)]
     spaced = map_blocks(_space_texts, language, blocks, "Word breaks", threads=False)
     return pc.replace_with_mask(texts, unspaced, pa.concat_arrays(list(spaced)))
 
@@ -47,10 +45,16 @@ def _space_texts(language: str | None, texts: list[str]) -> pa.Array:
 
 
 def _space_text(text: str, language: str | None) -> str:
-    kana = len(re.findall(f"[{_KANA}]", text))
-    japanese = kana > 0 and kana * _HAN_PER_KANA >= len(re.findall(f"[{_HAN}]", text))
-    cut = _icu_words if language == "ja" or (japanese and language != "zh") else _chinese_words
+    japanese = language == "ja" or (language != "zh" and _looks_japanese(text))
+    cut = _icu_words if japanese else _chinese_words
     return re.sub(_PIECE, lambda match: f" {_space_piece(match, cut)} ", text)
+
+
+def _looks_japanese(text: str) -> bool:
+    """Whether it has kana, or more characters of Japan's standard set than of either Chinese one."""
+    han = "".join(re.findall(f"[{_HAN}]+", text))
+    japanese, *chinese = (len(han.encode(standard, "ignore")) for standard in ("shift_jis", "gb2312", "big5"))
+    return japanese > max(chinese) or re.search(f"[{_KANA}]", text) is not None
 
 
 def _space_piece(match: re.Match[str], cut: Callable[[str], Iterable[str]]) -> str:

@@ -30,7 +30,7 @@ STOP_WORDS = frozenset(_ENGLISH.split()) | PLATFORM_WORDS
 # Rarities, as in `wordlists`.
 LISTED_RAREST = 360  # a word of the library's list is a stop word if it is commoner than this
 ALWAYS_RAREST = 240  # and so is any word that is commoner than this; the names of countries come just after
-LETTER_RAREST = 275  # or than this, if it is one character, as Korean's auxiliary verbs are
+SHORT_RAREST = 275  # or than this, if it is short: three letters, or one character where that is a syllable
 QUOTED_LEAD = 150  # and an English one that is this much commoner in English: French keeps its "but", a goal
 
 
@@ -49,9 +49,10 @@ def stop_words(language: str) -> frozenset[str]:
     own, english = word_list(language, COMMON), word_list("en", COMMON)
     if not own:
         return PLATFORM_WORDS | listed
+    short = 1 if language in ("zh", "ja", "ko") else 3
     return PLATFORM_WORDS.union(
         (word for word in listed if own.get(word, COMMON) < LISTED_RAREST and word[0].isalpha()),
         (word for word, rarity in own.items() if rarity < ALWAYS_RAREST and word[0].isalpha()),
-        (word for word, rarity in own.items() if rarity < LETTER_RAREST and len(word) == 1 and word.isalpha()),
+        (word for word, rarity in own.items() if rarity < SHORT_RAREST and len(word) <= short and word[0].isalpha()),
         (word for word in STOP_WORDS if own.get(word, COMMON) - english.get(word, COMMON) > QUOTED_LEAD),
     )
