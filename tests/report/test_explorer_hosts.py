@@ -122,6 +122,9 @@ def test_a_live_page_takes_new_data_and_keeps_the_view(visit, detect):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page = visit(address=f"http://127.0.0.1:{server.server_port}/", view="q=dam OR java")
         expect(page.locator("#connection")).to_contain_text("live")
+        click(page, "Pause")
+        expect(page.locator("#connection")).to_contain_text("paused")
+        click(page, "Resume")
         del pages[0]
         expect(page.locator("#found")).to_contain_text("3 of 3 posts match dam OR java")
         expect(page.locator("#notes")).to_have_text("slice 3")

@@ -25,23 +25,21 @@ def provenance(
     paths = list(dict.fromkeys([*files, *examples["file"]]))
     # A file is often named after the account that it was collected from.
     names = {path: f"file {number}" if hide else PurePath(path).name for number, path in enumerate(paths, 1)}
-    folders = {str(PurePath(path).parent) for path in paths if len(PurePath(path).parent.name)}
-    short = {folder + os.sep: "" for folder in folders} | {
-        folder: "the folder" for folder in folders if os.sep in folder
-    }
-    short |= {path: name for path, name in names.items() if path}
-    known = re.compile("|".join(map(re.escape, sorted(short, key=len, reverse=True))) or "(?!)")
+    folders = {str(PurePath(path).parent) for path in paths if PurePath(path).parent.name}
+    short = {folder: "the folder" for folder in folders if os.sep in folder}
+    short |= {folder + os.sep: "" for folder in folders} | {path: name for path, name in names.items() if path}
+    choices = "|".join(map(re.escape, sorted(short, key=len, reverse=True))) or "(?!)"
+    known = re.compile(rf"(?<!\w)(?:{choices})(?:(?<=[/\\])|(?!\w))")  # a whole path, or a folder before a name
 
     def public(text: object) -> str:
         plain = known.sub(lambda path: short[path[0]], str(text)).encode(errors="replace").decode()
         return hide(plain) if hide else plain
 
     def setting(value: object) -> str:
-        return public(
-            PurePath(str(value)).name if isinstance(value, PurePath) or PurePath(str(value)).is_absolute() else value
-        )
+        path = PurePath(str(value))
+        return public(path.name if isinstance(value, PurePath) or path.is_absolute() else value)
 
-    notes = list(notes)
+    notes = [note for note in notes if not (hide and known.search(note))]  # they may name the files in an archive
     more_notes = [f"{len(notes) - _MOST_NOTES:,} more notes are not shown."] if len(notes) > _MOST_NOTES else []
     return {
         "notes": [*map(public, notes[-_MOST_NOTES:]), *more_notes],

@@ -17,6 +17,7 @@ from helpers.report.explorer.content import Content
 
 CROWD = 5  # what this many authors have in common points to none of them
 SHORTEST_NAME, SHORTEST_ID = 3, 8  # shorter ones stand in a text by chance
+_LONGEST = 40  # words of a name, where each letter of a script without spaces is a word
 LINK, NAME, OTHER = "[link]", "[name]", "(other)"
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -44,13 +45,11 @@ class Pseudonyms:
         self._voices = self._authors.fillna(posts["copy"].astype("str"))  # without an author, each text counts as one
         self._marked = {text: self._without_handles(text) for text in progress(posts["text"].unique(), "Pseudonyms")}
 
-        self._names: dict[str, set[Words]] = defaultdict(set)  # by their first word
         names = [name for name in self._numbers if len(name) >= SHORTEST_NAME]
-        for name in [*names, *posts["id"][posts["id"].str.len() >= SHORTEST_ID]]:
-            if words := tuple(_WORD.findall(name.lower())):
-                self._names[words[0]].add(words)
-        for words in self._everyday_words():
-            self._names[words[0]].remove(words)
+        names += posts["id"][posts["id"].str.len() >= SHORTEST_ID].tolist()
+        self._names = {tuple(_WORD.findall(name.lower())) for name in names} - {()}
+        self._beginnings = {name[:count] for name in self._names for count in range(1, min(len(name), _LONGEST) + 1)}
+        self._names -= self._everyday_words()
 
     def text(self, text: str) -> str:
         """The text with pseudonyms for mentions, and with marks for links and for names that lack their @."""
@@ -94,26 +93,27 @@ class Pseudonyms:
 
     def _bare_names(self, text: str) -> Iterator[tuple[int, int, Words]]:
         """The start, end and words of each name in a text whose mentions and links are already replaced."""
-        if self._names.keys().isdisjoint(_WORD.findall(text.lower())):
-            return
         found, done = list(_WORD.finditer(text)), 0
         words = tuple(word[0].lower() for word in found)
-        for place, word in enumerate(found):
-            if word.start() < done or text.endswith("@", 0, word.start()) or text.endswith(LINK, 0, word.end() + 1):
+        for first, word in enumerate(found):
+            name, stop = Words(), first + 1
+            while stop <= len(words) and words[first:stop] in self._beginnings:
+                name = words[first:stop] if words[first:stop] in self._names else name
+                stop += 1
+            if not name or word.start() < done:
                 continue
-            names = [name for name in self._names.get(words[place], ()) if words[place : place + len(name)] == name]
-            if name := max(names, key=len, default=None):
-                done = found[place + len(name) - 1].end()
+            if not (text.endswith("@", 0, word.start()) or text.endswith(LINK, 0, word.end() + 1)):
+                done = found[first + len(name) - 1].end()
                 yield word.start(), done, name
 
-    def _everyday_words(self) -> list[Words]:
+    def _everyday_words(self) -> set[Words]:
         """Names such as "goal" or "Brazil", which a crowd writes as plain words. Hiding those would hide the news."""
         writers, originals = defaultdict(set), firsts(self._content.posts["copy"].to_numpy())
         for text, voice in zip(self._content.posts["text"].iloc[originals], self._voices.iloc[originals], strict=True):
             for _, _, name in self._bare_names(self._marked[text]):
                 if all("_" not in word and (word.isdecimal() or not re.search(r"\d", word)) for word in name):
                     writers[name].add(voice)
-        return [name for name, voices in writers.items() if len(voices) >= CROWD]
+        return {name for name, voices in writers.items() if len(voices) >= CROWD}
 
     def _texts(self, texts: pd.Series) -> pd.Series:
         return texts.map({text: self.text(text) for text in texts.dropna().unique()}).astype("str")

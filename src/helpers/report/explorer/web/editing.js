@@ -5,11 +5,12 @@ import { canEdit, canEditEvent, makeEdit, ownEdits, saveEdits, undoEdit } from "
 import { widget } from "./host.js";
 import { titleOf } from "./overview.js";
 import { ticked } from "./posts.js";
-import { eventOf, result, textOf, threadsOf, timeOf, typicalRow } from "./result.js";
+import { eventOf, keywordsOf, result, textOf, threadsOf, timeOf, typicalRow } from "./result.js";
 import { fold, parseQuery, satisfies } from "./search.js";
 import { moment } from "./times.js";
 
 const MOST_OFFERED = 30;
+const NEARNESS = 20; // an event that lies the whole period away counts this many times less
 
 // `build` is given a function that closes the dialog and makes an edit.
 function editDialog(heading, build) {
@@ -46,15 +47,21 @@ const offer = (title, facts, onclick) =>
     ),
   );
 
-// The events to choose from, found by number or words. The large ones that are near in time and story come first.
+// The events to choose from, found by number or words. Large ones that are near in time and words come first.
 function eventPicker(near, excluded, choose, first) {
   const span = result.data.period[1] - result.data.period[0] + 1,
     list = html("ol", {});
-  const cost = (event) =>
-    (0.01 + Math.abs(event.onset - near.onset) / span) / event.size / (event.story === near.story ? 10 : 1);
-  const events = result.events
+  const words = new Set(keywordsOf(near));
+  const merit = (event) => {
+    const shared = keywordsOf(event).filter((word) => words.has(word)).length + Number(event.story === near.story);
+    return (
+      ((0.1 + shared) ** 2 * Math.log1p(event.size)) / (1 + (NEARNESS * Math.abs(event.onset - near.onset)) / span)
+    );
+  };
+  const merits = result.events
     .filter((event) => event !== excluded && canEditEvent(event))
-    .sort((a, b) => cost(a) - cost(b));
+    .map((event) => [event, merit(event)]);
+  const events = merits.sort((a, b) => b[1] - a[1]).map(([event]) => event);
   const show = (query) => {
     const clauses = parseQuery(query.trim() && `${query.trim()}*`),
       numbered = events.filter((event) => `${event.number}` === query.trim());
@@ -141,7 +148,7 @@ function askMove(rows, from) {
       });
     const own = rows.every((row) => eventOf(row) === eventOf(rows[0])) ? eventOf(rows[0]) : null;
     return eventPicker(
-      from ?? { onset: timeOf(rows[0]) },
+      from ?? eventOf(rows[0]) ?? { onset: timeOf(rows[0]) },
       own,
       move,
       offer("A new event", "", () => move()),

@@ -44,7 +44,7 @@ export function spreading({ event, clauses }) {
     copied.length + authors.length > 0 &&
     panel(
       "spread",
-      "Who spread it",
+      isTrends() ? "Most repeated" : "Who spread it",
       copied.map(([, rows]) => postFigure(rows[0], clauses, { label: `${count(rows.length)} copies`, brief: true })),
       authors.length > 0 &&
         html(

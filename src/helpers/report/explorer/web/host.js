@@ -1,5 +1,5 @@
 // Where newer data comes from: the server of a live page, or the widget around the page in a notebook.
-import { $ } from "./dom.js";
+import { $, button, refill } from "./dom.js";
 import { loadResult } from "./result.js";
 import { unpack } from "./unpack.js";
 
@@ -14,22 +14,39 @@ async function adoptPage(text) {
   for (const id of ["#lead", "#notes", "#about"]) $(id).replaceWith(page.querySelector(id));
 }
 
-export async function followServer(redraw, knownTag) {
-  let tag = knownTag;
-  try {
-    const response = await fetch(location.href, { cache: "no-cache" });
-    if (!response.ok) throw new Error(response.statusText);
-    const newest = response.headers.get("ETag");
-    if (!newest || newest !== tag) {
-      await adoptPage(await response.text());
-      redraw();
-    } else await response.body.cancel();
-    tag = newest;
-    $("#connection").textContent = " · live";
-  } catch {
-    $("#connection").textContent = " · not updating: the server does not answer";
+// The server's newest page is taken unless it has the known tag. Gives its tag.
+async function pollServer(knownTag, redraw) {
+  const response = await fetch(location.href, { cache: "no-cache" }),
+    tag = response.headers.get("ETag");
+  if (!response.ok) throw new Error(`the server answers ${response.status}`);
+  if (tag && tag === knownTag) await response.body.cancel();
+  else {
+    await adoptPage(await response.text());
+    redraw();
   }
-  setTimeout(followServer, POLL_PAUSE, redraw, tag);
+  return tag;
+}
+
+export function followServer(redraw) {
+  let tag = null,
+    isPaused = false;
+  const tell = (text) => $("#connection").textContent === ` · ${text}` || refill($("#connection"), ` · ${text}`);
+  const togglePause = ({ target }) => {
+    isPaused = !isPaused;
+    target.textContent = isPaused ? "Resume" : "Pause";
+    tell(isPaused ? "paused" : "live");
+  };
+  const poll = async () => {
+    try {
+      if (!isPaused) tag = await pollServer(tag, redraw);
+      if (!isPaused) tell("live");
+    } catch (error) {
+      tell(`not updating: ${error.message}`);
+    }
+    setTimeout(poll, POLL_PAUSE);
+  };
+  $("#connection").after(button("Pause", togglePause, { id: "pause", class: "link" }));
+  poll();
 }
 
 // A sandboxed frame cannot name the origin of the notebook around it.

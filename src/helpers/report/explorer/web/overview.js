@@ -24,6 +24,7 @@ const LIST_ORDERS = [
   ["latest", "latest first"],
 ];
 const LONGEST_TITLE = 240;
+const NEW_FOR = 5 * 60 * 1000; // milliseconds for which a live page marks an event that has arrived
 
 export const titleOf = (group) =>
   shortened(group.title || keywordsOf(group).slice(0, 8).join(" ") || "No keywords", LONGEST_TITLE);
@@ -48,7 +49,7 @@ export function eventRow(event, view, pins, ...extra) {
     light = () => spotlight(event),
     dim = () => spotlight();
   const facts = joined([
-    event.isNew && html("b", { class: "new" }, "new"),
+    Date.now() - event.arrived < NEW_FOR && html("b", { class: "new" }, "new"),
     hits ? html("b", {}, `${count(hits.length)} of ${many(event.size, "post")}`) : many(event.size, "post"),
     !isTrends() && `event ${event.number}`,
     view.story && event.kind !== "news" && event.kind,
@@ -77,7 +78,7 @@ export function eventRow(event, view, pins, ...extra) {
       extra,
       hits && title.length === 1 && postFigure(hits[0], view.clauses, { brief: true }),
     ),
-    sparkline(event.rows),
+    !isTrends() && sparkline(event.rows),
   );
 }
 

@@ -49,8 +49,10 @@ export function loadResult(data) {
     authors: data.facets.find((facet) => facet.name === "user"),
   });
   resetGroups();
-  if (data.live && known) for (const event of result.events) event.isNew = known.get(event.number)?.isNew ?? true;
-  else for (const event of result.events) event.isNew = false;
+  if (data.live && known) {
+    for (const event of result.events)
+      event.arrived = known.has(event.number) ? known.get(event.number).arrived : Date.now();
+  }
   setTimeout(foldAhead, 0, data, 0);
 }
 

@@ -165,8 +165,8 @@ export function statusLine(view) {
       html(
         "p",
         { class: "note" },
-        `${many(strays, "post lies", "posts lie")} far outside these dates.`,
-        action({ range: rangeText(view.limits) }, "Show every date"),
+        `${many(strays, "post lies", "posts lie")} far outside the chart.`,
+        action({ [view.rangeKey]: rangeText(view.limits) }, "Show every date"),
       ),
   ];
 }

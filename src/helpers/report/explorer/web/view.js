@@ -1,11 +1,13 @@
 // What the address selects: an event, a story or everything, narrowed by the search, the filters and the zoom.
 import { FILTER, state } from "./address.js";
+import { within } from "./lists.js";
 import { eventOf, facetValue, foldedTextOf, idOf, isTrends, result, rowsOfEvents, threadOf, timeOf } from "./result.js";
 import { parseQuery, satisfies } from "./search.js";
 
 export const FIRST_ROWS = 12;
 export const BLANK = "(none)"; // stands for an empty value in a filter
-const VARIED_AMONG = 200;
+const VARIED_AMONG = 200,
+  OUTER_SHARE = 0.02;
 const lastSearch = { key: null, data: null, matches: null };
 
 export const activeFilters = () =>
@@ -31,9 +33,9 @@ function padded([first, last]) {
   return [first - margin, last + margin];
 }
 
-function parsedRange(text = "") {
-  const range = text.split("~").map((time) => Date.parse(time) / 1000);
-  return range.length === 2 && range[0] < range[1] ? range : null;
+function parsedRange(text = "", limits) {
+  const [first, last] = text.split("~").map((time) => within(Date.parse(time) / 1000, ...limits));
+  return first < last ? [first, last] : null;
 }
 
 // Best first, but an event counts for less once its story or its moment is listed: else one burst would fill the list.
@@ -65,12 +67,15 @@ function eventsIn(rows, { matches, zoomed, range }) {
   return { events: events.sort((a, b) => hits.get(b).length - hits.get(a).length), hits };
 }
 
-function narrowed(all, matches, rangeKey, home, limits) {
-  const chosen = parsedRange(state[rangeKey]),
+// Without a zoom the chart shows `period`. It can be widened to `extent`.
+function narrowed(all, matches, rangeKey, period, extent) {
+  const home = padded(period),
+    limits = padded(extent);
+  const chosen = parsedRange(state[rangeKey], limits),
     range = chosen ?? home;
   const matched = matches ? all.filter((row) => matches[row]) : all;
   const rows = chosen ? matched.filter((row) => timeOf(row) >= range[0] && timeOf(row) <= range[1]) : matched;
-  return { all, matches, matched, rows, range, rangeKey, home, limits, zoomed: Boolean(chosen) };
+  return { all, matches, matched, rows, range, rangeKey, period, home, limits, zoomed: Boolean(chosen) };
 }
 
 // The first `shown` of a ranked list, in the order that the reader chose.
@@ -84,7 +89,7 @@ export const shownCount = (key, first) => (Number(state[key]) > 0 ? Number(state
 
 function overview(matches) {
   const { period, extent } = result.data,
-    view = narrowed(result.rows, matches, "range", padded(period), padded(extent));
+    view = narrowed(result.rows, matches, "range", period, extent);
   const { events, hits } = eventsIn(view.rows, view),
     lists = new Map();
   for (const kind of isTrends() ? ["flagged", "quiet"] : ["news", "chatter", "spam"]) {
@@ -111,9 +116,13 @@ function overview(matches) {
   return { ...view, hits, lists, tab, events: ranked, isEventTab };
 }
 
+// The chart opens without the few posts that lie so far out that they would squeeze the rest into a corner.
 function detailOf(all, matches) {
-  const limits = padded([timeOf(all[0]), timeOf(all.at(-1))]);
-  return narrowed(all, matches, "zoom", limits, limits);
+  const [first, last] = [timeOf(all[0]), timeOf(all.at(-1))],
+    outer = Math.floor(all.length * OUTER_SHARE);
+  const [low, high] = [timeOf(all[outer]), timeOf(all.at(-1 - outer))];
+  const period = [low - first > high - low ? low : first, last - high > high - low ? high : last];
+  return narrowed(all, matches, "zoom", period, [first, last]);
 }
 
 // `all` are the posts of what is open, `matched` those that pass the search and filters, `rows` those in the zoom too.

@@ -25,12 +25,8 @@ export function zoomControls(view) {
     { limits, zoomed } = view;
   const step = (sign, label, low, high, isOff) =>
     button(sign, () => isOff || zoomTo(view, low, high), { "aria-label": label, "aria-disabled": isOff && "true" });
-  const whole =
-    view.event || view.story
-      ? [view.all[0], view.all.at(-1)].map((row) => result.data.posts.time[row])
-      : result.data.period;
   return [
-    html("span", { class: "muted", id: "range" }, between(...(zoomed ? view.range : whole))),
+    html("span", { class: "muted", id: "range" }, between(...(zoomed ? view.range : view.period))),
     html(
       "span",
       { class: "zoom" },
