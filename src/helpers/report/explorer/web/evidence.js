@@ -11,6 +11,7 @@ import {
   isTrends,
   keywordsOf,
   result,
+  threadsOf,
   timeOf,
 } from "./result.js";
 import { parseQuery, satisfies } from "./search.js";
@@ -45,7 +46,9 @@ export function spreading({ event, clauses }) {
     panel(
       "spread",
       isTrends() ? "Most repeated" : "Who spread it",
-      copied.map(([, rows]) => postFigure(rows[0], clauses, { label: `${count(rows.length)} copies`, brief: true })),
+      copied.map(([, rows]) =>
+        postFigure(rows[0], clauses, { label: `Posted ${count(rows.length)} times`, brief: true }),
+      ),
       authors.length > 0 &&
         html(
           "table",
@@ -89,6 +92,7 @@ export function likeness({ event }) {
     );
   const distinct = new Set(event.rows.map(firstCopyOf)).size,
     span = Math.max(densestHalf(event.rows), result.data.grain);
+  const threads = threadsOf(event).length;
   const isSampled = inside.length < event.rows.length || outside.length < result.rows.length - event.rows.length;
   return panel(
     "why",
@@ -97,10 +101,10 @@ export function likeness({ event }) {
       html(
         "p",
         {},
-        distinct === 1
-          ? "Its posts are copies of one text. "
-          : `Its ${many(distinct, "distinct post")} were grouped by their words. `,
+        distinct === 1 ? "Its posts are copies of one text. " : `It has ${many(distinct, "distinct post")}. `,
         `Half of the posts came within ${duration(span)}.`,
+        threads > 1 &&
+          ` They form ${threads} threads of like wording. Threads are joined when they rise and fade together and share keywords, or by an edit.`,
       ),
     shares.length > 0 &&
       html(

@@ -62,7 +62,7 @@ export function postList(view) {
       tickBox(rows),
       postFigure(rows[0], view.clauses, {
         withEvent: !view.event,
-        label: rows.length > 1 && `${count(rows.length)} copies`,
+        label: rows.length > 1 && `Posted ${count(rows.length)} times`,
       }),
     );
   return html(

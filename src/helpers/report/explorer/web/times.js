@@ -102,7 +102,7 @@ export function timeBins(first, last, most) {
 
 // [time, label] for at most about `most` marks on an axis.
 export function timeTicks(first, last, most) {
-  const least = (last - first) / most,
+  const least = Math.max((last - first) / most, calendar.grain),
     marks = [];
   if (least <= 14 * DAY) {
     const [span] = SPANS.find(([each]) => each >= least);
