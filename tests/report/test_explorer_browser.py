@@ -110,6 +110,14 @@ def test_the_first_screen_leads_to_all_of_an_event_and_of_its_story(visit, feed)
     )
 
 
+def test_a_thread_opens_on_its_own_posts(visit, feed):
+    merged = feed.merge(1, 2)
+    page, posts = visit(merged.report(), "event=1"), merged.posts_of(1)
+    expect(page.locator("#threads h3")).to_have_text(f"{posts['thread'].nunique()} threads")
+    page.click('[data-key="thread 2"]')
+    assert quoted(page) == posts.query("thread == 2")["text"].tolist()
+
+
 def test_search_finds_and_marks_whole_words_and_phrases_in_any_script(visit, mixed):
     page = visit(mixed.report(), "tab=posts")
     for query, (places, marks) in SEARCHES.items():
@@ -117,6 +125,8 @@ def test_search_finds_and_marks_whole_words_and_phrases_in_any_script(visit, mix
         assert quoted(page) == [TEXTS[place] for place in places], query
         assert page.locator("#posts li:first-child mark").all_text_contents() == marks, query
         assert bool(page.locator(".series .lit").get_attribute("d")) == bool(places)
+    search(page, mixed.posts["id"].iloc[4])
+    assert quoted(page) == TEXTS[4:5]
 
 
 def test_the_view_lives_in_the_address(visit, feed):

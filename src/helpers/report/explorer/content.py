@@ -53,7 +53,7 @@ def within_limits(content: Content) -> Content:
         return content
     room = min(MOST_POSTS, MOST_CHARACTERS * len(ranks) // max(lengths.sum(), 1))
     sizes, places = np.bincount(ranks), places_in_group(ranks, np.zeros(len(ranks)))
-    quota = max(room // min(LEAST_EVENTS, np.count_nonzero(sizes)), 1)
+    quota = max(room // min(LEAST_EVENTS, int(np.count_nonzero(sizes))), 1)
     sampled = np.flatnonzero(places * quota % sizes[ranks] < quota)
     by_rank = sampled[np.argsort(ranks[sampled], kind="stable")][:MOST_POSTS]
     held = np.zeros(len(ranks), bool)

@@ -10,6 +10,7 @@ const IN_WORD = /[\p{L}\p{N}\p{M}_]/u,
   HAN = /\p{sc=Han}/u,
   HANGUL = /\p{sc=Hangul}/u;
 const UNSPACED = /[\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+const foldedPieces = new Map();
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
 // Text without the differences that a search ignores.
@@ -75,7 +76,8 @@ export function matchedSpans(text, clauses) {
   if (!terms.length) return spans;
   let folded = "";
   for (const piece of text.matchAll(/\s+|.(?:\p{M}|[\uff9e\uff9f\u1160-\u11ff])*/gsu)) {
-    folded += fold(piece[0]);
+    if (!foldedPieces.has(piece[0])) foldedPieces.set(piece[0], fold(piece[0]));
+    folded += foldedPieces.get(piece[0]);
     while (starts.length < folded.length) {
       starts.push(piece.index);
       ends.push(piece.index + piece[0].length);

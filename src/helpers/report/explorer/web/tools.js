@@ -8,7 +8,7 @@ import { BLANK, activeFilters } from "./view.js";
 import { rangeText } from "./zoom.js";
 
 const MOST_CHOICES = 200,
-  TYPING_PAUSE = 120; // milliseconds
+  TYPING_PAUSE = 50; // milliseconds
 const SEARCH_HELP = 'Whole words. Also: "a phrase", this OR that, -without, start*';
 const FRESH_LISTS = { shown: "", posts: "", parts: "" };
 let areOptionsOpen = false;

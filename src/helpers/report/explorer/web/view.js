@@ -8,6 +8,7 @@ export const FIRST_ROWS = 12;
 export const BLANK = "(none)"; // stands for an empty value in a filter
 const VARIED_AMONG = 200,
   OUTER_SHARE = 0.02;
+const SHORTEST_ID = 8; // a shorter query is more likely a number in a text
 const lastSearch = { key: null, data: null, matches: null };
 
 export const activeFilters = () =>
@@ -19,10 +20,10 @@ function matchingPosts(clauses) {
     key = JSON.stringify([clauses, filters.map(([facet, value]) => [facet.name, value])]);
   if (!clauses.length && !filters.length) return null;
   if (key !== lastSearch.key || result.data !== lastSearch.data) {
-    const id = state.q?.trim();
+    const id = state.q?.trim().length >= SHORTEST_ID && state.q.trim();
     const passes = (row) =>
       filters.every(([facet, value]) => (facetValue(facet, row) || BLANK) === value) &&
-      (satisfies(foldedTextOf(row), clauses) || (idOf(row) === id && !result.data.pseudonyms));
+      (satisfies(foldedTextOf(row), clauses) || idOf(row) === id);
     Object.assign(lastSearch, { key, data: result.data, matches: result.rows.map(passes) });
   }
   return lastSearch.matches;
