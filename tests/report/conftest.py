@@ -3,7 +3,6 @@ import json
 import re
 import shutil
 import zlib
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pytest
 
 from helpers import EventDetector
 from helpers.datasets import simulate
+from helpers.posts import load_posts
 
 
 @pytest.fixture(scope="session")
@@ -25,8 +25,7 @@ def detect():
     def detect(texts, **columns):
         times = pd.date_range("2024-05-01 12:00", periods=len(texts), freq="min")
         frame = pd.DataFrame({"time": times, "text": texts, **columns})
-        result, kept = EventDetector().detect(frame), sorted(columns.keys() - {"id", "time", "user"})
-        return replace(result, posts=result.posts.assign(**frame[kept]), kept=tuple(kept))
+        return EventDetector().detect(load_posts(frame, keep=sorted(columns.keys() - {"id", "time", "user"})))
 
     return detect
 

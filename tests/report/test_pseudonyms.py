@@ -1,5 +1,4 @@
 import time
-from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -30,8 +29,7 @@ def reading(tmp_path_factory):
     )
     frame.loc[len(frame)] = {"user": "quixby", "text": "@zorblat_99", "id": "9081726399", "time": "@quixby"}
     frame.to_csv(file := tmp_path_factory.mktemp("input") / "zorblat_tweets.csv", index=False)
-    reading, kept = load_posts(file), ("region", "followers")
-    return replace(reading, extra=reading.extra.assign(**frame[list(kept)]), kept=kept)
+    return load_posts(file, keep=["region", "followers"])
 
 
 @pytest.fixture(scope="module")
