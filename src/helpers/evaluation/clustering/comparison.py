@@ -115,7 +115,6 @@ def compare(
 
 def score_levels(method: Method, posts: pd.DataFrame, *, seed: int = 0) -> dict[str, dict[str, float]]:
     """The scores of one run of a method without settings, at each level for which the posts have labels."""
-    method.labels(Corpus(posts.head(WARM_UP)), "story", _UNTUNED)
     corpus, began = Corpus(posts, seed=seed), process_time()
     runs = {level: method.labels(corpus, level, _UNTUNED) for level in LEVELS if level in posts}
     seconds = process_time() - began
@@ -135,6 +134,7 @@ def by_size(
     """
     rows = []
     for ((_, level, posts), sizes), method in progress(list(product(sized, [*methods, SINGLETONS])), "Sizes"):
+        method.labels(Corpus(posts.head(WARM_UP)), "story", _UNTUNED)
         for size in sizes:
             samples = {seed: sample(posts, size, seed=seed) for seed in (seeds if size < len(posts) else seeds[:1])}
             key = {"level": level, "method": method.name, "posts": min(size, len(posts))}
