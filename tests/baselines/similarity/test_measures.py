@@ -17,7 +17,7 @@ from helpers.baselines.similarity.measure import Measure
 from helpers.core.arrays import renumber
 from helpers.core.errors import InputError
 from helpers.datasets import simulate
-from helpers.evaluation.clustering.measures import compare_measures
+from helpers.evaluation.clustering_measures import compare_measures
 from helpers.events.catalogue import shipped_model
 from helpers.hin.build import build_network
 from helpers.similarity.kies import kies
