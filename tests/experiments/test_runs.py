@@ -90,6 +90,13 @@ def test_a_head_retrains_and_a_threshold_does_not(root):
     assert set(first.training.value.posts["id"]).isdisjoint(first.data.value.posts["id"])
 
 
+def test_a_sample_of_a_file_keeps_each_posts_other_columns(root):
+    posts = simulate(150).posts
+    posts.assign(tag="of " + posts["id"]).to_csv("a.csv", index=False)
+    found = run_grid("mine", {"data": "a.csv", "size": 100}, root).trial().result.posts
+    assert len(found) == 100 and (found["tag"] == "of " + found["id"]).all()
+
+
 def test_an_experiment_fits_what_fit_does(root):
     simulate(250, seed=2).posts.to_csv("labelled.csv", index=False)
     trial = run_grid("mine", {"data": "labelled.csv", "train": "labelled.csv", "epochs": 1, "seed": 1}, root).trial()

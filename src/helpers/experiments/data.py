@@ -43,7 +43,7 @@ class Data:
         if size is None:
             return self
         posts, extra = sample(self.posts, size), sample(self.reading.extra, size)
-        return replace(self, reading=replace(self.reading, posts=posts, extra=extra))
+        return replace(self, reading=replace(self.reading, posts=posts, make_extra=extra.copy))
 
 
 def _corpus(load: Callable[..., pd.DataFrame], *options: str) -> Data:

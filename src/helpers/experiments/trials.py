@@ -65,7 +65,7 @@ class EventTrial(_Trial):
         self.knowledge = None if settings.get("knowledge") == NO_KNOWLEDGE else settings.get("knowledge")
         if self.knowledge == data.SIMULATED and {*self._only("data", "train").values()} != {data.SIMULATED}:
             raise InputError("knowledge=simulated describes simulated posts only; choose public, or a folder")
-        self.detector = EventDetector(**self._only(*DETECTOR_OPTIONS["events"]) | {"knowledge": self.knowledge})
+        self.detector = replace(EventDetector(**self._only(*DETECTOR_OPTIONS["events"])), knowledge=self.knowledge)
         self.detector.check()
         shipped = self.detector.chosen_model()
         self.method = shipped.name
