@@ -3,6 +3,7 @@ import shutil
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_mutual_info_score
@@ -90,11 +91,21 @@ def test_a_head_retrains_and_a_threshold_does_not(root):
     assert set(first.training.value.posts["id"]).isdisjoint(first.data.value.posts["id"])
 
 
-def test_a_sample_of_a_file_keeps_each_posts_other_columns(root):
+def test_a_sample_of_a_file_keeps_each_posts_other_columns_and_vector(root):
     posts = simulate(150).posts
     posts.assign(tag="of " + posts["id"]).to_csv("a.csv", index=False)
-    found = run_grid("mine", {"data": "a.csv", "size": 100}, root).trial().result.posts
+    np.save("vectors.npy", vectors := np.random.default_rng(0).normal(size=(len(posts), 8)))
+    (root / "stop.txt").write_text("video\n")
+    options = {"encoder": "vectors.npy", "stop_words": "stop.txt", "language": "en"}
+    experiment = run_grid("mine", {"data": "a.csv", "size": 100, **options}, root)
+    found = experiment.trial().result.posts
     assert len(found) == 100 and (found["tag"] == "of " + found["id"]).all()
+    kept = posts["id"].isin(found["id"])
+    expected = EventDetector(**options | {"encoder": vectors[kept]}).fit_predict(posts[kept])
+    assert found["event"].tolist() == expected.tolist()
+    assert set(experiment.runs[0]["files"]) == {"data", "encoder", "stop_words"}
+    with pytest.raises(InputError, match="train needs an encoder's name"):
+        run_grid("mine", {"data": "a.csv", "train": "simulated", **options}, root)
 
 
 def test_an_experiment_fits_what_fit_does(root):

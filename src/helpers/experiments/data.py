@@ -39,11 +39,14 @@ class Data:
         return self.reading.posts
 
     def sampled(self, size: int | None) -> "Data":
-        """With a random sample of the posts, if a size is given."""
-        if size is None:
-            return self
-        posts, extra = sample(self.posts, size), sample(self.reading.extra, size)
-        return replace(self, reading=replace(self.reading, posts=posts, make_extra=extra.copy))
+        """With a random sample of the posts, or all of them. Their other columns are read now, to be cached too."""
+        reading = self.reading
+        kept = sample(pd.DataFrame({"post": range(len(self.posts))}), size or len(self.posts))["post"]
+        posts, extra = (table.iloc[kept].reset_index(drop=True) for table in (reading.posts, reading.extra))
+        rows, positions = reading.rows[kept], pd.Index(kept).get_indexer(reading.positions)
+        return replace(
+            self, reading=replace(reading, posts=posts, rows=rows, positions=positions, make_extra=extra.copy)
+        )
 
 
 def _corpus(load: Callable[..., pd.DataFrame], *options: str) -> Data:
@@ -79,7 +82,7 @@ DEVELOPMENT = {SIMULATED: SIMULATED, "trec": "trec-dev", "trec-stories": "trec-s
 def simulated(*, live: bool, size: int | None, seed: int) -> Data:
     """A feed of two weeks or, if `live`, a dense stream of two hours."""
     simulation = simulate_live(size or 20_000, seed=seed) if live else simulate(size or 3000, seed=seed)
-    return Data(load_posts(simulation.posts), simulation.truth, simulation.knowledge)
+    return Data(load_posts(simulation.posts), simulation.truth, simulation.knowledge).sampled(None)
 
 
 def public(name: str, *, size: int | None) -> Data:

@@ -14,8 +14,8 @@ from helpers.core.instants import whole_unix_seconds
 from helpers.core.search import Settings
 from helpers.core.spans import format_span, span_seconds
 from helpers.evaluation.topics.scores import Answer, count_hits, headline
-from helpers.events.default.fitting import OPTIONAL_PATHS
 from helpers.events.detector import EventDetector, open_knowledge
+from helpers.events.fitting import training_posts
 from helpers.events.labelled import Labelled
 from helpers.events.method import Horizons
 from helpers.events.model import Model
@@ -27,7 +27,6 @@ from helpers.experiments.settings import DETECTOR_OPTIONS, NO_KNOWLEDGE, path_we
 from helpers.experiments.steps import Step, StepCache
 from helpers.heartbeat.detector import TrendDetector
 from helpers.heartbeat.result import Trends
-from helpers.hin.schema import relations_of
 from helpers.posts.output import write_results
 from helpers.posts.shapes import NAMES
 
@@ -74,12 +73,17 @@ class EventTrial(_Trial):
         self.relations = shipped.relations | self.start.relations
         if "train" in settings:
             self.training = self._load("training posts", settings["train"], settings["seed"] + 1)
-            self.relations |= relations_of(OPTIONAL_PATHS)
+            self.relations |= self.start.training_relations
+            if str(settings.get("encoder")).lower().endswith(".npy") and settings["train"] != settings["data"]:
+                raise InputError("the encoder's vectors are for the rows of data, so train needs an encoder's name")
 
     def read_inputs(self) -> None:
-        _ = self.data.value, isinstance(self.knowledge, Path) and open_knowledge(self.knowledge)
-        if "train" in self.settings and not _labelled(self.training.value.posts):
-            raise InputError("the training posts have no labels; add event_column=NAME or story_column=NAME")
+        """Read the run's files now, so that a bad one is refused before any run."""
+        self._pipeline(self.start, self.data)
+        if isinstance(self.knowledge, Path):
+            open_knowledge(self.knowledge)
+        if "train" in self.settings:
+            training_posts(self.training.value.posts, "the training posts")
 
     @cached_property
     def learned(self) -> Model:
@@ -87,7 +91,8 @@ class EventTrial(_Trial):
         if "train" not in self.settings:
             return self.start
         pipeline = replace(self._pipeline(self.start, self.training, "training "), horizons=Horizons())
-        sample = Step(Labelled, (self.training["posts"], pipeline.instances(self.training["posts"])))
+        posts: Any = Step(training_posts, (self.training["posts"], "the training posts"))
+        sample = Step(Labelled, (posts, pipeline.instances(posts)))
         return self.store.step("model", _fit, self.start, sample, **self._only("seed", "epochs", "head")).value
 
     @cached_property
@@ -154,7 +159,10 @@ class EventTrial(_Trial):
         # The model stands for all that chose or adjusted it, and the knowledge base is opened only when it is needed.
         detector = replace(self.detector, method=model, model=None, detail=1, min_points=1, knowledge=None)
         return replace(
-            detector.pipeline(), knowledge=self.knowledge and knowledge, more_relations=self.relations, run=step
+            detector.pipeline(source.value.reading),
+            knowledge=self.knowledge and knowledge,
+            more_relations=self.relations,
+            run=step,
         )
 
 
