@@ -149,3 +149,31 @@ def test_a_text_past_the_limit_is_skipped_whole(save):
     assert reading.posts["id"].tolist() == ["1"]
     assert reading.skipped["cause"].tolist() == ["text longer than 100,000 characters"]
     assert reading.skipped["content"][0].endswith("a" * 200_000)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1254", "Limanda yangın çıktı, yoğun duman var"),
+        ("cp874", "ไฟไหม้ที่ท่าเรือ ควันหนา"),
+        ("cp1250", "Požár v přístavu"),
+    ],
+)
+def test_other_windows_encodings(save, encoding, text):
+    assert read_posts(save(f'{HEAD}1,{T},"{text}"\n'.encode(encoding)))["text"].tolist() == [text]
+
+
+def test_a_named_encoding_overrules_the_guess(save):
+    assert read_posts(save(f"{HEAD}1,{T},café\n".encode("mac_roman")), encoding="mac_roman")["text"][0] == "café"
+
+
+def test_spaces_around_quotes_and_short_rows(save):
+    reading = load_posts(save(f'id, time, text, note\n1, {T}, "a, b" , "c"\n2, {T}, d\n'))
+    assert reading.posts["text"].tolist() == ["a, b", "d"] and reading.skipped.empty
+
+
+@pytest.mark.parametrize("text", ["voilà", "горит порт", "北京地震 🔥", "it’s 5 €…"])
+def test_garbled_text_is_restored_and_sound_text_left(text):
+    texts = [text.encode().decode("latin-1"), text, "NÃO É VERDADE… São Paulo"]
+    posts = read_posts(pd.DataFrame({"id": range(3), "time": T, "text": texts}))
+    assert posts["text"].tolist() == [text, *texts[1:]]

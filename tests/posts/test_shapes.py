@@ -37,6 +37,9 @@ TOOT = {"id": "1", "created_at": T, "spoiler_text": "", "account": {"acct": "ann
 SKY = {"uri": URI, "author": {"handle": "ann"}, "record": {"text": "Fire", "createdAt": T}}
 COMMIT = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": "3k", "record": SKY["record"]}
 REDDIT = {"id": "c1", "created_utc": 1581326400, "subreddit": "news", "author": "ann"}
+COMMENT = {"textDisplay": "Fire<br>now", "authorDisplayName": "ann", "publishedAt": T}
+TIKTOK = {"id": "1", "createTime": 1581326400}
+WEIBO = {"id": 1, "bid": "", "text": "地震", "screen_name": "安", "attitudes_count": 0}
 
 RECORDS = {
     "v1.1": (V1, RETWEET),
@@ -57,6 +60,41 @@ RECORDS = {
     "submission": (REDDIT | {"title": "Fire", "selftext": "Big"}, ["c1", "Fire\nBig", "ann"]),
     "emptied submission": (REDDIT | {"title": "Fire", "selftext": "[removed]"}, ["c1", "Fire", "ann"]),
     "titled page": ({"title": "Export", "items": [REDDIT | {"body": "Fire"}]}, ["c1", "Fire", "ann"]),
+    "reply in a feed": ({"post": SKY, "reply": {"parent": SKY | {"uri": "other"}}}, [URI, "Fire", "ann"]),
+    "youtube search": (
+        {"items": [{"id": {"videoId": "v"}, "snippet": {"publishedAt": T, "title": "Fire", "channelTitle": "ann"}}]},
+        ["v", "Fire", "ann"],
+    ),
+    "youtube thread": (
+        {"items": [{"id": "t", "snippet": {"videoId": "v", "topLevelComment": {"id": "c", "snippet": COMMENT}}}]},
+        ["c", "Fire\nnow", "ann"],
+    ),
+    "tiktok web": (
+        {"item_id": "1", "timestamp_collected": 1, "data": TIKTOK | {"desc": "Fire", "author": {"uniqueId": "ann"}}},
+        ["1", "Fire", "ann"],
+    ),
+    "apify tiktok": (
+        TIKTOK | {"text": "Fire", "createTimeISO": T, "authorMeta": {"name": "ann"}},
+        ["1", "Fire", "ann"],
+    ),
+    "instagram web": (
+        {"data": {"code": "c", "taken_at": 1581326400, "caption": {"text": "Fire"}, "user": {"username": "ann"}}},
+        ["c", "Fire", "ann"],
+    ),
+    "content library": (
+        {"id": "1", "creation_time": T, "text": "Fire", "post_owner": {"name": "Ann", "username": "ann"}},
+        ["1", "Fire", "ann"],
+    ),
+    "4cat": (
+        {"id": 1, "thread_id": 2, "author": "ann", "body": "Fire", "timestamp": "2020-02-10 10:20:00"}
+        | {"unix_timestamp": 1581326400},
+        ["1", "Fire", "ann"],
+    ),
+    "bright data": ({"id": 1, "user_posted": "ann", "description": "Fire", "date_posted": T}, ["1", "Fire", "ann"]),
+    "weibo-crawler": (
+        {"user": {"id": 7}, "weibo": [WEIBO | {"full_created_at": "2020-02-10 17:20:00", "created_at": "2020-02-10"}]},
+        ["1", "地震", "安"],
+    ),
     "mongo": ({"_id": {"$oid": "f0"}, "Date": {"$date": T}, "Text": "Fire", "user": "ann"}, ["f0", "Fire", "ann"]),
 }
 
@@ -74,7 +112,7 @@ def test_each_shape(save, record, post):
     assert only_post(load_records([record]).posts) == post
 
 
-@pytest.mark.parametrize("shape", ["v1.1", "v2 flat", "boost", "bluesky"])
+@pytest.mark.parametrize("shape", ["v1.1", "v2 flat", "boost", "bluesky", "content library", "apify tiktok"])
 def test_records_that_went_through_pandas(save, tmp_path, shape):
     record, post = RECORDS[shape]
     pd.DataFrame([record]).to_parquet(tmp_path / "posts.parquet")
@@ -147,3 +185,12 @@ def test_a_batch_may_hold_no_posts(batch):
     reading = load_records(batch, name="topic", lines=range(100, 100 + len(batch)))
     assert reading.posts.empty and list(reading.posts) == ["id", "time", "text"]
     assert reading.skipped["line"].tolist() == list(range(100, 100 + len(batch)))
+
+
+def test_an_atom_feed_and_no_outside_entity(save):
+    secret = save("secret", "secret.txt")
+    entry = f"""<entry><id>1</id><title>Fire</title><published>{T}</published><author><name>ann</name></author>
+        <summary type="html">&lt;p&gt;Big &amp;amp; hot&lt;/p&gt;&file;</summary></entry>"""
+    head = f'<?xml version="1.0"?><!DOCTYPE feed [<!ENTITY file SYSTEM "{secret.as_uri()}">]>'
+    path = save(f'{head}<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>', "feed.xml")
+    assert only_post(read_posts(path)) == ["1", "Fire\nBig & hot\n&file;", "ann"]

@@ -16,7 +16,7 @@ from helpers.posts.archives import Budget, is_workbook, unpack
 from helpers.posts.cells import TEXT, TIME, as_text
 from helpers.posts.columns import Columns
 from helpers.posts.delimited import read_delimited
-from helpers.posts.documents import TOO_DEEP, looks_like_json, read_feed, read_json
+from helpers.posts.documents import TOO_DEEP, looks_like_feed, looks_like_json, read_feed, read_json
 from helpers.posts.files import Bytes, as_utf8, read_bytes
 from helpers.posts.rows import BAD_TIME, NEITHER, NO_TIME, Rows, read_rows
 from helpers.posts.shapes import DELETION, LONG_TEXT, NAMES, PLAIN, Shape
@@ -77,7 +77,7 @@ class BatchReader:
                 if shape.skip == DELETION:
                     batch.deleted += columns.text("id").drop_null().to_pylist()
                 elif shape.skip == LONG_TEXT:
-                    self.long_texts = sorted(self.long_texts + tidy(columns.text("text")).drop_null().to_pylist())
+                    self.long_texts += tidy(columns.text("text")).drop_null().to_pylist()
                 continue
             rows = read_rows(Columns(table, self.options, chosen), times)
             if self.long_texts:
@@ -95,7 +95,7 @@ class BatchReader:
             data = read_bytes(path)
             files, budget = {str(path): hashlib.sha256(data).hexdigest()}, Budget(str(path), len(data))
             for name, content, several in unpack(str(path), data, budget):
-                tables = progress(_tables(name, content, self.options, budget), "Reading")
+                tables = progress(_tables(name, content, self.options, budget), f"Reading {path.name}, blocks")
                 first = next(tables, None)
                 sheets = (
                     groupby(chain([first], tables), lambda table: table.file) if first is not None else [(name, ())]
@@ -145,8 +145,9 @@ class BatchReader:
                 f"{faults:,} of {count + causes.total():,} rows cannot be read"
             )
         if not count and causes.keys() != {LONG_TEXT}:
-            first = [f" (line {skip.line}: {skip.cause})" for skip in sorted(examples.values())[:1]]
-            yield Batch(notes=[f"Left out {file}: holds no posts{''.join(first)}"])
+            why = "it has no rows, or is not a CSV, JSON, Excel, Parquet or RSS file"
+            why = next((f"line {skip.line}: {skip.cause}" for skip in sorted(examples.values())), why)
+            yield Batch(notes=[f"Left out {file}: holds no posts ({why})"])
 
 
 def _left_out(file: str, why: str) -> Batch:
@@ -177,10 +178,8 @@ def _tables(name: str, data: Bytes, options: ReadOptions, budget: Budget) -> Ite
         notes = [] if encoding == "utf-8" else [f"the encoding is taken as {encoding} (see --encoding)"]
         if data[:1000].count(0) > 10:
             return
-        xml = data[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"<?xml", b"<rss", b"<feed", b"<rdf"))
-        tables = (read_feed if xml else read_json if looks_like_json(name, data) else read_delimited)(
-            name, data, options
-        )
+        read = read_feed if looks_like_feed(data) else read_json if looks_like_json(name, data) else read_delimited
+        tables = read(name, data, options)
     for table in tables:
         budget.spend("rows", len(table))
         yield replace(table, notes=[*notes, *table.notes])

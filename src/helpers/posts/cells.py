@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -14,25 +15,28 @@ import pyarrow.compute as pc
 from helpers.core.parallel import row_blocks
 
 TEXT, TIME = pa.large_string(), pa.timestamp("us", "UTC")
-_MONGO_KEYS = ("$date", "$numberLong", "$oid")
 _EXACT_NUMBER = r"^(0|-?[1-9]\d{0,14})$|^-?(0|[1-9]\d{0,14})\.(0|\d{0,19}[1-9])$"
 
 
 def cell_text(value: Any) -> str | None:
     """One value of any type as text. Records and missing values have none."""
+    if type(value) in (int, bool, datetime):
+        return str(value)
     if isinstance(value, str):
         return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # an emoji cut in half
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if isinstance(value, dict):
-        return next((cell_text(value[key]) for key in _MONGO_KEYS if key in value), None)
+    if isinstance(value, dict):  # MongoDB writes {"$date": ...} and {"$numberLong": ...}
+        value = value.get("$date", value)
+        inner = (value.get("$numberLong") or value.get("$oid")) if isinstance(value, dict) else value
+        return str(inner) if isinstance(inner, str | int) else None
     if isinstance(value, list | tuple | np.ndarray):
         # Formatted text comes as pieces, some of them records, that have their own spaces.
-        formatted = any(isinstance(item, dict) for item in value)
-        pieces = (cell_text(item.get("text") if isinstance(item, dict) else item) for item in value)
-        return "".join(filter(None, pieces)) if formatted else " ".join(filter(None, pieces))
+        pieces = [item.get("text") if isinstance(item, dict) else item for item in value]
+        between = "" if any(isinstance(item, dict) for item in value) else " "
+        return between.join(cell_text(piece) or "" for piece in pieces if np.isscalar(piece))
     return None if value is None or pd.isna(value) else str(value)
 
 

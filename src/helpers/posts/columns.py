@@ -95,13 +95,17 @@ class Columns:
         parts = re.findall(r"\{(.+?)\}", path)
         return bool(parts) and all(self.table.present([part]) for part in parts)
 
+    def _filled(self, name: str) -> bool:
+        start = as_text(self.table.columns[name][:1])
+        return not blank_to_null(start).null_count or self.column(name).null_count < len(self.table)
+
     def _mostly(self, name: str, test: Callable[[str], Any]) -> bool:
         values = self.sample(name)[:: max(1, len(self.sample(name)) // 40)]
         return 2 * sum(bool(test(value[:200])) for value in values) > len(values)
 
     def _choose(self, role: str) -> list[str]:
         named = self.table.present(NAMES[role])
-        filled = [name for name in named if self.sample(name) or self.column(name).null_count < len(self.table)]
+        filled = [name for name in named if self._filled(name)]
         if role not in HINTS or (filled and filled[0] in self.table.present(SURE_NAMES.get(role, []))):
             return (filled or named)[:1]
         others = [name for name in self.table.columns if name not in named and suggests(name, role) >= 0]

@@ -43,8 +43,12 @@ def read_delimited(
     notes = [f"the header is on line {at + 1}"] if any(texts[:at]) else []
     line, count = at + 2, 0
     for start, stop, block in _blocks(data, lines[at].end(), separator.encode(), len(names)):
+        if returns := _LONE_RETURN.search(block):  # it would end Arrow's row, so another sign stands in for a while
+            block = _LONE_RETURN.sub(b"\v", block)
         cells, sound, broken = _parse(block, separator, names)
         columns = dict(zip(names, cells.columns, strict=True))
+        if returns:
+            columns = {key: pc.replace_substring(values, "\v", "\r") for key, values in columns.items()}
         if _OUR_START.match(data):
             columns = {key: pc.replace_substring_regex(values, ESCAPED, r"\1") for key, values in columns.items()}
         locate = partial(_locate, memoryview(data)[start:stop], block, line)
@@ -56,7 +60,7 @@ def read_delimited(
         count += len(sound) + len(broken)
 
 
-def _blocks(data: Bytes, start: int, separator: bytes, width: int) -> Iterator[tuple[int, int, memoryview]]:
+def _blocks(data: Bytes, start: int, separator: bytes, width: int) -> Iterator[tuple[int, int, bytes | memoryview]]:
     """Spans of whole rows, each with its bytes mended so that every quote opens or closes a cell.
 
     Arrow alone would let a stray quote swallow the rows after it.
@@ -82,9 +86,7 @@ def _blocks(data: Bytes, start: int, separator: bytes, width: int) -> Iterator[t
             if (position := found.end()) >= stop:  # type: ignore[union-attr]
                 stop = data.find(b"\n", position) + 1 or len(data)
         tail = memoryview(data)[position:stop]
-        block = b"".join([*pieces, tail]) if pieces else tail
-        # A lone carriage return would end Arrow's row, so the other sign for a break within a line stands in for it.
-        yield start, stop, memoryview(_LONE_RETURN.sub(b"\v", block) if _LONE_RETURN.search(block) else block)
+        yield start, stop, b"".join([*pieces, tail]) if pieces else tail
         if (start := stop) == len(data):
             return
 
@@ -107,14 +109,13 @@ def _parse(block: memoryview | bytes, separator: str, names: list[str]) -> tuple
     )
     sound = np.delete(np.arange(len(table) + len(uneven)), list(uneven))
     if fitted := {position: text for position, text in uneven.items() if text}:
-        more, kept, _ = _parse("\n".join(fitted.values()).encode(), separator, names)
-        sound = np.concatenate([sound, np.array(list(fitted))[kept]])
+        more, sound = _parse("\n".join(fitted.values()).encode(), separator, names)[0], np.r_[sound, list(fitted)]
         table, sound = pa.concat_tables([table, more]).take(np.argsort(sound)), np.sort(sound)
-    return table, sound, np.setdiff1d(np.array(list(uneven), int), sound)
+    return table, sound, np.array([position for position in uneven if position not in fitted], int)
 
 
 def _locate(
-    given: memoryview, block: memoryview, first_line: int, rows: np.ndarray, positions: np.ndarray
+    given: memoryview, block: bytes | memoryview, first_line: int, rows: np.ndarray, positions: np.ndarray
 ) -> list[tuple[int, str]]:
     """The line and content of some of a block's rows. The mended `block` has the same lines as the `given` bytes."""
     codes = np.frombuffer(block, np.uint8)

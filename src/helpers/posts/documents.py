@@ -28,6 +28,10 @@ def looks_like_json(name: str, data: Bytes) -> bool:
     return bool(named or re.match(_START.pattern + rb'\s*+(?:\[\s*+)*+(?:\{\s*+["}]|\]\s*\Z)', data))
 
 
+def looks_like_feed(data: Bytes) -> bool:
+    return bool(re.match(rb"(?s)(\xef\xbb\xbf)?\s*+(<[?!].*)?<(rss|feed|rdf:RDF)\b", data[:4000]))
+
+
 def read_json(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
     start, finder, numbers = _START.match(data).end(), RecordFinder(options), count(1)  # type: ignore[union-attr]
     ends = [(data[line.start()], line[0].rstrip()[-1]) for line in islice(_FILLED_LINE.finditer(data, start), 50)]
@@ -80,19 +84,20 @@ def _values(text: str) -> Iterator[tuple[int, int, Any]]:
 
 
 def _document(name: str, text: str, finder: RecordFinder) -> Iterator[Found]:
-    found, line, previous, first = Found(), 1, 0, 0
+    block, line, previous, first = list[tuple[Any, int, str]](), 1, 0, 0
     try:
         for start, stop, value in _values(text):
             line, previous = line + text.count("\n", previous, start), start
-            finder.add(found, value, line, text[start:stop])
+            block.append((value, line, text[start:stop]))
             if stop - first > BLOCK:
-                yield found
-                found, first = Found(), stop
+                yield finder.find(*zip(*block, strict=True))
+                block, first = [], stop
     except json.JSONDecodeError as error:
         raise InputError(f"{name}, line {error.lineno}: the JSON is damaged or cut off ({error.msg})") from None
     except RecursionError:
         raise InputError(f"{name}, after line {line}: {TOO_DEEP.skip}") from None
-    yield found
+    if block:
+        yield finder.find(*zip(*block, strict=True))
 
 
 def read_feed(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
@@ -100,8 +105,11 @@ def read_feed(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
     from lxml import etree
 
     def fields(element: Any) -> Any:
-        if not len(element) or element.get("type") == "xhtml":
+        if not len(element) or (element.text or "").strip() or element.get("type") == "xhtml":
             return "".join(element.itertext()) or element.get("href")
+        return children(element)
+
+    def children(element: Any) -> dict[str, Any]:
         return {etree.QName(child).localname: fields(child) for child in element.iterchildren("*", reversed=True)}
 
     try:
@@ -110,5 +118,5 @@ def read_feed(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
         raise InputError(f"{name}, line {error.lineno}: the XML is damaged ({error.msg})") from None
     found = Found()
     for item in root.iter("{*}item", "{*}entry"):
-        found.add(FEED, fields(item) if len(item) else {}, item.sourceline, etree.tostring(item, encoding="utf-8"))
+        found.add(FEED, children(item), item.sourceline, etree.tostring(item, encoding="utf-8"))
     yield from tabulate_records(name, found, count(1), options)

@@ -4,6 +4,7 @@ import re
 import string
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +25,15 @@ def clean_ids(ids: pa.Array) -> pa.Array:
         return ids
     ids = null_where(ids, pc.match_substring_regex(ids, _RUINED))
     return pc.replace_substring_regex(ids, r"""^(?:'|=?")(\d+)['"]?$|^(\d+)\.0$""", r"\1\2")
+
+
+def all_different(ids: pa.Array) -> bool:
+    """Whether every row has an id of its own. Most ids are numbers, which are compared fastest as such."""
+    with suppress(pa.ArrowInvalid):
+        ids[:1].cast(pa.int64())
+        if not ids.null_count and np.diff(np.sort(ids.cast(pa.int64()))).all():
+            return True
+    return not ids.null_count and len(ids.unique()) == len(ids)
 
 
 def weibo_id(bid: str | None) -> str | None:
@@ -85,8 +95,8 @@ def renamed_ids(posts: pa.Table) -> pa.Array:
 
 
 def _hexadecimal(numbers: np.ndarray) -> pa.Array:
-    digits = np.frombuffer(numbers.astype(">u8").tobytes().hex().encode(), "S16")
-    return pa.array(digits, pa.binary(16)).cast(pa.large_binary()).cast(TEXT)
+    digits = pa.py_buffer(numbers.astype(">u8").tobytes().hex().encode())
+    return pa.Array.from_buffers(TEXT, len(numbers), [None, pa.py_buffer(np.arange(len(numbers) + 1) * 16), digits])
 
 
 def _mix(values: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from helpers.posts.batches import Batch, stack
 from helpers.posts.cells import TEXT, as_series, as_text, flags
-from helpers.posts.ids import content_hashes, derived_ids, fingerprints, renamed_ids
+from helpers.posts.ids import all_different, content_hashes, derived_ids, fingerprints, renamed_ids
 from helpers.posts.rows import Rows
 from helpers.posts.selection import Selection
 from helpers.posts.shapes import NAMES
@@ -82,7 +82,7 @@ def merge(batches: Sequence[Batch], options: ReadOptions) -> Reading:
     posts, keepers, renamed = (posts, np.arange(len(posts)), 0) if settled else _resolve_repeats(posts)
     if renamed:
         notes.append(f"Posts that share an id with a different post ({renamed:,}) are kept, with ~ and a code after it")
-    deleted = np.isin(keepers, keepers[deleted])
+    deleted = np.bincount(keepers, deleted, len(posts))[keepers] > 0
     kept = (keepers == np.arange(len(posts))) & ~deleted
     for cause, dropped in ((REPEAT, sources[~kept & ~deleted]), (DELETED, sources[deleted])):
         for rows, share, at in zip(
@@ -148,7 +148,8 @@ def _with_ids(posts: pa.Table) -> pa.Table:
         [as_text(lacking[n]) for n in ("event", "story") if n in posts.column_names],
     )
     derived = derived_ids(hashes, ties=fingerprints(hashes, labels) if labels else None)
-    return posts.set_column(0, "id", pc.replace_with_mask(as_text(posts["id"]), pa.array(missing), derived))
+    ids = derived if missing.all() else pc.replace_with_mask(as_text(posts["id"]), pa.array(missing), derived)
+    return posts.set_column(0, "id", ids)
 
 
 def _order(posts: pa.Table) -> np.ndarray:
@@ -167,6 +168,8 @@ def _resolve_repeats(posts: pa.Table) -> tuple[pa.Table, np.ndarray, int]:
     platform's key. Which row is kept, and which post keeps a shared id, depends on content and not on order.
     """
     ids, keepers = as_text(posts["id"]), np.arange(len(posts))
+    if "key" not in posts.column_names and all_different(ids):
+        return posts, keepers, 0
     keys = [ids, *([pc.coalesce(as_text(posts["key"]), ids)] if "key" in posts.column_names else [])]
     codes = [key.dictionary_encode().indices.to_numpy() for key in keys]
     if not len(shared := np.flatnonzero(np.logical_or.reduce([np.bincount(code)[code] > 1 for code in codes]))):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -50,7 +50,7 @@ def leaves(value: Any, path: str = "", depth: int = LEAF_DEPTH) -> Iterator[str]
 
 def flatten(records: Sequence[dict], shape: Shape, options: ReadOptions) -> dict[str, pa.Array]:
     """The columns that a shape or the user may ask for; for an unknown layout, those that may be worth a choice."""
-    keys = {plain(str(key)): key for layout in dict.fromkeys(map(tuple, records)) for key in layout}
+    keys = {plain(str(key)): key for key in [*records[0], *sorted(set().union(*records), key=str)]} if records else {}
     columns: dict[str, pa.Array] = {}
     tops: dict[str, list[Any]] = {}
 
@@ -59,7 +59,7 @@ def flatten(records: Sequence[dict], shape: Shape, options: ReadOptions) -> dict
         if (key := keys.get(plain(root))) is None:
             return False
         if (name := f"{key}.{rest}" if rest else str(key)) not in columns and len(columns) < MAX_COLUMNS:
-            top = tops[key] = tops.get(key) or [record.get(key) for record in records]
+            top = tops[key] = tops.get(key) or list(map(dict.get, records, repeat(key)))
             values = dig(top, rest) if rest else top
             column = as_arrow(values)
             if column.null_count < len(column) or not (rest or dict in map(type, values)):

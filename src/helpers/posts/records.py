@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, islice
-from typing import Any
+from itertools import chain, islice, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -20,7 +20,8 @@ from helpers.posts.shapes import (
     ASIDES,
     INCLUDED_POSTS,
     NO_POST,
-    NOTICE_KEYS,
+    NOTICE_PATHS,
+    PAGE_KEYS,
     PLAIN,
     REFERENCES,
     REPLIES,
@@ -50,6 +51,17 @@ class Found:
         self.contents.append(content)
 
 
+class _Keys(NamedTuple):
+    """A record's keys, sorted by what their names say."""
+
+    texts: list  # named like a text
+    loose: list  # not named like anything else, so they may hold a text
+    times: list
+    ids: list
+    inner: list  # may hold posts
+    replies: list
+
+
 class RecordFinder:
     """Finds the posts in JSON values. A post has a platform's shape, or else a text and a time."""
 
@@ -59,15 +71,23 @@ class RecordFinder:
         self.keys = lru_cache(maxsize=1024)(self._keys)
 
     def find(self, values: Sequence[Any], lines: Sequence[int], contents: Sequence[Any]) -> Found:
-        # The usual batch is told at little cost: flat records with the same keys, of which the first is a post.
-        if set(map(type, values)) == {dict} and len(layouts := set(map(tuple, values))) == 1:
-            flat = {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, values))))
-            if flat and not _candidates(*layouts) and self._is_post(values[0]):
-                return Found([PLAIN] * len(values), list(values), list(lines), list(contents))
+        if set(map(type, values)) == {dict}:  # the usual batch, a post in each value, is told by its keys alone
+            layouts = list(map(tuple, values))
+            shapes = {keys: self._own_shape(record) for keys, record in dict(zip(layouts, values, strict=True)).items()}
+            places = (self.keys(k).inner if shape is PLAIN else self.keys(k).replies for k, shape in shapes.items())
+            below = chain.from_iterable(map(dict.get, values, repeat(key)) for key in set().union(*places))
+            if all(shapes.values()) and {dict, list}.isdisjoint(map(type, below)):
+                return Found(list(map(shapes.__getitem__, layouts)), list(values), list(lines), list(contents))
         found = Found()
         for value, line, content in zip(values, lines, contents, strict=True):
             self.add(found, value, line, content)
         return found
+
+    def _own_shape(self, record: dict) -> Shape | None:
+        """The shape of all records with the keys of this one, if no value can make a difference."""
+        for shape, terms in _candidates(tuple(record)):
+            return None if terms or shape.opens else shape
+        return PLAIN if self._is_post(record) else None
 
     def add(self, found: Found, value: Any, line: int, content: Any) -> None:
         if isinstance(value, list):
@@ -88,13 +108,13 @@ class RecordFinder:
             return records
         if isinstance(value, list):
             return [(NO_POST, value)]
-        if value and all(type(column) is dict for column in value.values()) and (texts := self.keys(tuple(value))[0]):
-            rows = value[texts[0]]  # as pandas writes a table
-            return [(PLAIN, {name: column.get(row) for name, column in value.items()}) for row in rows]
-        notice = not self._has_time(value) and (NOTICE_KEYS & value.keys() or [] in value.values())
-        return [(NO_POST if notice else PLAIN, value)]
+        texts = self.keys(tuple(value)).texts
+        if texts and all(type(column) is dict for column in value.values()):  # as pandas writes a table
+            return [(PLAIN, {name: column.get(row) for name, column in value.items()}) for row in value[texts[0]]]
+        notice = any(dig([value], path) != [None] for path in NOTICE_PATHS) or [] in map(value.get, PAGE_KEYS)
+        return [(NO_POST if notice and not self._has_time(value) else PLAIN, value)]
 
-    def _within(self, value: Any, depth: int, *, listed: bool, sure: bool = False) -> Records:
+    def _within(self, value: Any, depth: int, *, listed: bool = False, sure: bool = False) -> Records:
         """The records in a value. Unless `sure`, an item of a list also counts if it has only a text or a time."""
         if depth > MAX_DEPTH:
             return [(BROKEN_ROWS, value)]
@@ -105,54 +125,54 @@ class RecordFinder:
             return [record for records, item in pairs for record in records or [(NO_POST, item)]]
         if type(value) is not dict:
             return []
-        keys = tuple(value)
-        texts, _, _, inner, replies = self.keys(keys)
+        keys = self.keys(tuple(value))
 
-        def below(names: Iterable[Any], *, sure: bool) -> Records:
-            parts = (value[name] for name in names if type(value[name]) in (dict, list))
-            return [record for part in parts for record in self._within(part, depth + 1, listed=False, sure=sure)]
+        def below(names: Iterable[Any], *, sure: bool = True) -> Records:
+            return [record for name in names for record in self._within(value[name], depth + 1, sure=sure)]
 
-        if shape := next((shape for shape, terms in _candidates(keys) if _meets(value, terms)), None):
-            if shape.opens:
-                post = value[shape.opens]
-                with suppress(ValueError, RecursionError):
-                    post = json.loads(post) if type(post) is str else post
-                return self._within(post, depth + 1, listed=True) or [(BROKEN_ROWS, value)]
-            return [(shape, value), *below(replies, sure=True)] if replies else [(shape, value)]
+        shape = next((shape for shape, terms in _candidates(tuple(value)) if _meets(value, terms)), None)
+        if shape and shape.opens:
+            (post,) = dig([value], shape.opens)
+            with suppress(ValueError, RecursionError):
+                post = json.loads(post) if type(post) is str else post
+            return self._within(post, depth + 1, listed=True) or [(BROKEN_ROWS, value)]
+        if shape:
+            return [(shape, value), *below(keys.replies)]
         if "includes" in value and "data" in value:
             value = value | {"data": _with_includes(value["data"], value["includes"])}
         if self._is_post(value):
-            has_id = not self.names["id"].isdisjoint(plain(str(key)) for key in keys)
-            page = below(
-                (key for key in inner if key not in replies and (type(value[key]) is list or not has_id)), sure=True
-            )
-            return [(PLAIN, value)] * (has_id or not page) + page + below(replies, sure=True)
-        records = below(inner, sure=sure or (self._has_time(value) and (listed or bool(texts))))
-        return records or [(PLAIN, value)] * (listed and not sure and bool(texts or self._has_time(value)))
+            # A page may have a title or a message and a time too, but it has no id.
+            page = below(k for k in keys.inner if k not in keys.replies and (type(value[k]) is list or not keys.ids))
+            return ([(PLAIN, value)] if keys.ids or not page else []) + page + below(keys.replies)
+        timed = self._has_time(value)
+        records = below(keys.inner, sure=sure or (timed and (listed or bool(keys.texts))))
+        if not (records or timed or sure):  # a page may have its posts under a key like "user"
+            records = below(key for key in value if key not in keys.inner)
+        return records or ([(PLAIN, value)] if listed and not sure and (keys.texts or timed) else [])
 
-    def _keys(self, keys: tuple) -> tuple[list, ...]:
-        """The keys that name a text, may hold one, name a time, may hold posts, and hold replies."""
+    def _keys(self, keys: tuple) -> _Keys:
         names = {key: plain(str(key)) for key in keys}
         inner = [key for key, name in names.items() if not re.search(ASIDES, name)]
-        return (
-            [key for key, name in names.items() if name in self.names["text"]],
-            [key for key, name in names.items() if suggests(name, "text") >= 0],
-            [key for key, name in names.items() if name in self.names["time"] or suggests(name, "time") > 0],
-            inner,
-            [key for key in inner if re.search(REPLIES, names[key])],
+        return _Keys(
+            texts=[key for key, name in names.items() if name in self.names["text"]],
+            loose=[key for key, name in names.items() if suggests(name, "text") >= 0],
+            times=[key for key, name in names.items() if name in self.names["time"] or suggests(name, "time") > 0],
+            ids=[key for key, name in names.items() if name in self.names["id"]],
+            inner=inner,
+            replies=[key for key in inner if re.search(REPLIES, names[key])],
         )
 
     def _is_post(self, record: dict) -> bool:
-        if "." in self.text_path and dig([record], self.text_path)[0] is not None:
+        if "." in self.text_path and dig([record], self.text_path) != [None]:
             return True
-        named, others, *_ = self.keys(tuple(record))
-        has_text = any(type(record[key]) is str for key in named)
-        return (has_text or any(is_prose(record[key], str(key)) for key in others)) and self._has_time(record)
+        keys = self.keys(tuple(record))
+        named = any(type(record[key]) is str for key in keys.texts)
+        return (named or any(is_prose(record[key], str(key)) for key in keys.loose)) and self._has_time(record)
 
     def _has_time(self, record: dict) -> bool:
-        if any(type(record[key]) in (str, int, float, dict) for key in self.keys(tuple(record))[2]):
+        if any(type(record[key]) in (str, int, float, dict) for key in self.keys(tuple(record)).times):
             return True
-        return any(type(value) is str and DATE.fullmatch(value) for value in record.values())
+        return any(type(value) is str and DATE.fullmatch(value[:80]) for value in record.values())
 
 
 @lru_cache(maxsize=1024)
@@ -198,7 +218,7 @@ def _with_includes(data: Any, includes: Any) -> list[Any]:
 def tabulate_records(name: str, found: Found, numbers: Iterator[int], options: ReadOptions) -> Iterator[Table]:
     """One table for each shape. `numbers` counts the file's rows."""
     rows = np.fromiter(islice(numbers, len(found.shapes)), np.int64)
-    shapes = np.array(found.shapes, object)
+    shapes = np.fromiter(found.shapes, object)
     for shape in dict.fromkeys(found.shapes):
         members = np.flatnonzero(shapes == shape)
         records = [found.records[member] for member in members.tolist()]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from helpers.core.parallel import together
 from helpers.posts.cells import TEXT, TIME, as_text, flags, join, matches, null_where
 from helpers.posts.columns import Columns
-from helpers.posts.ids import clean_ids, content_hashes, times_in_ids, weibo_id
+from helpers.posts.ids import all_different, clean_ids, content_hashes, times_in_ids, weibo_id
 from helpers.posts.shapes import DELETION, NAMES, TWITTER_CLOCK, TWITTER_SIGNS, ZONE_NAMES
 from helpers.posts.table import Skip, Table
 from helpers.posts.texts import tidy, user_names, with_originals, without_markup
@@ -42,8 +42,8 @@ def read_rows(columns: Columns, reader: TimeReader) -> Rows:
     table, options, chosen = columns.table, columns.options, columns.chosen
     given = columns.text("id")
     ids, notes = _ids(given, columns), list(table.notes)
-    distinct, (times, timeless), (texts, deleted) = together(
-        lambda: pc.count_distinct(ids).as_py(),
+    unique, (times, timeless), (texts, deleted) = together(
+        lambda: all_different(ids),
         lambda: _times(columns, ids, reader),
         lambda: _texts(columns),
         threads=len(table) > 10_000,
@@ -72,14 +72,14 @@ def read_rows(columns: Columns, reader: TimeReader) -> Rows:
     sources = {role: " or ".join(chosen[role]) for role in NAMES if role in chosen}
     if "hours" in chosen:
         sources["time"] += f" and {chosen['hours'][0]}"
-    if distinct < len(table) and _shared(kept):
+    if not unique and _shared(kept):
         reader.notes.append(f"different posts share the values of {sources.pop('id')}, so it is not their id")
         kept, given = kept.set_column(0, "id", pa.nulls(len(kept), TEXT)), None
     notes += [f"{table.shape.name} with " + ", ".join(map(" = ".join, sources.items())), *reader.notes]
     # An id that was changed stays among the user's own columns too, so that the results can be joined on it.
     roles = ["time", "hours", "text", "user", *(["id"] if given is not None and given.equals(ids) else [])]
     used = [chosen[role][0] for role in roles if role in chosen]
-    rows = Rows(table, kept, np.flatnonzero(~bad), skipped, notes if len(kept) else [], used, distinct == len(table))
+    rows = Rows(table, kept, np.flatnonzero(~bad), skipped, notes if len(kept) else [], used, unique)
     rows.lacks = {role: columns.lack(role) for role in ["text", "time", *options.columns] if role not in chosen}
     rows.lacks |= {path: columns.lack(path) for path in options.keep if not table.present([path])}
     if reader.doubts and np.mean((times == MISSING) & ~timeless) > MOST_DOUBTS:

@@ -44,13 +44,15 @@ ELSEWHERE = {
 }
 
 # Keys of a JSON record: those that hold its replies, those whose records are no posts of the collection, and those
-# that mark a message from the platform.
+# that mark a record without a time as a message from the platform.
 REPLIES = r"repl(y|ies)$|comments$|children|answers|parent$"
 ASIDES = (
     r"^(includes|errors|users?|authors?|participants|media|entities)$"
     r"|^(quote|retweet|referenc|edit)|history|attachment|mention|reaction"
 )
-NOTICE_KEYS = {"delete", "limit", "scrub_geo", "status_withheld", "warning", "errors", "error", "meta"}
+NOTICE_PATHS = ["delete", "limit", "scrub_geo", "status_withheld", "warning", "errors", "error", "meta.result_count"]
+# A page whose list under one of these keys is empty holds no post.
+PAGE_KEYS = ["data", "tweets", "statuses", "posts", "feed", "children", "results", "items", "messages"]
 # Lists that an X page holds under `includes`, and the keys under which a post refers to other posts.
 INCLUDED_POSTS, REFERENCES = ("tweets", "posts"), ("referenced_tweets", "referenced_posts")
 
@@ -279,7 +281,16 @@ SHAPES = (
         },
         "bluesky",
     ),
-    Shape("minet Bluesky", ("cid uri text",), {"id": "uri", "user": "user_handle user_did"}, "bluesky"),
+    Shape(
+        "minet Bluesky",
+        ("cid uri text",),
+        {
+            "id": "{uri}#{repost_by_user_did} uri",
+            "time": "repost_timestamp_utc timestamp_utc",
+            "user": "repost_by_user_handle user_handle user_did",
+        },
+        "bluesky",
+    ),
     # Reddit
     Shape("Reddit's link to more comments", ("kind=more data",), skip=NOTICE),
     Shape(
@@ -423,7 +434,6 @@ SHAPES = (
             "user": "twitter_screen_name author_handle influencer author_name",
         },
     ),
-    Shape("plain table with author ids", ("author_id text",), _V2),
 )
 # What the items of a feed have; XML holds nothing else that is read.
 FEED = Shape(

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -86,32 +87,36 @@ def read_parquet(name: str, data: Bytes, options: ReadOptions, budget: Budget) -
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         chunks = [group.column(number) for group in groups for number in range(group.num_columns)]
         budget.spend("bytes", sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks))
-        # A text that many rows share is stored once, so it is read that way and measured before it is copied out.
-        deltas = [chunk for chunk in chunks if "DELTA_BYTE_ARRAY" in chunk.encodings]
-        coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page and chunk not in deltas}
-        size = min(
-            [PARQUET_ROWS, *(1 + budget.left["bytes"] // (chunk.total_uncompressed_size + 1) for chunk in deltas)]
-        )
-        schema, first = pyarrow.parquet.ParquetFile(source).schema_arrow, 1
-        for batch in pyarrow.parquet.ParquetFile(source, read_dictionary=coded).iter_batches(size):
-            budget.spend("bytes", sum(map(_full_size, batch.columns)))
-            frame = batch.cast(schema).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+        # A text that many rows share is stored once. Where that could matter, it is measured before it is copied out.
+        coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
+        file, compact = (pyarrow.parquet.ParquetFile(source, read_dictionary=paths) for paths in (None, coded))
+        firsts = (islice(compact.iter_batches(1, [number]), 1) for number in range(metadata.num_row_groups))
+        arrays = [leaf for batch in chain(*firsts) for column in batch.columns for leaf in _leaf_arrays(column)]
+        longest = max((_lengths(leaf).max(initial=0) for leaf in arrays), default=0)
+        risky = longest * sum(chunk.num_values for chunk in chunks) > budget.left["bytes"]
+        deltas = [chunk.total_uncompressed_size + 1 for chunk in chunks if "DELTA_BYTE_ARRAY" in chunk.encodings]
+        size, first = min([PARQUET_ROWS, *(1 + budget.left["bytes"] // most for most in deltas)]), 1
+        for batch in (compact if risky else file).iter_batches(size):
+            for leaf in chain(*map(_leaf_arrays, batch.columns)):
+                lengths = _lengths(leaf)
+                budget.spend("bytes", lengths[leaf.indices.drop_null()].sum() if len(lengths) else leaf.nbytes)
+            frame = batch.cast(file.schema_arrow).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
             yield read_frame(name, frame, options, first)
             first += len(frame)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name}: the Parquet file is damaged ({str(error).splitlines()[0]})") from None
 
 
-def _full_size(values: pa.Array) -> int:
-    if isinstance(values, pa.DictionaryArray) and values.type.value_type in (
-        pa.string(),
-        pa.large_string(),
-        pa.binary(),
-    ):
-        return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+def _leaf_arrays(values: pa.Array) -> list[pa.Array]:
     if isinstance(values, pa.StructArray):
-        return sum(map(_full_size, values.flatten()))
-    return _full_size(values.values) if pa.types.is_nested(values.type) else values.nbytes
+        return [leaf for child in values.flatten() for leaf in _leaf_arrays(child)]
+    return _leaf_arrays(values.values) if pa.types.is_nested(values.type) else [values]
+
+
+def _lengths(values: pa.Array) -> np.ndarray:
+    """The sizes of the texts in an array's dictionary, if it has one."""
+    texts = pa.types.is_dictionary(values.type) and not pa.types.is_primitive(values.type.value_type)
+    return np.array(pc.binary_length(values.dictionary) if texts else [], np.int64)
 
 
 def read_frame(name: str, frame: pd.DataFrame, options: ReadOptions, first: int = 1) -> Table:
@@ -121,7 +126,9 @@ def read_frame(name: str, frame: pd.DataFrame, options: ReadOptions, first: int 
     if levels := [level for level in frame.index.names if level is not None and level not in frame.columns]:
         frame = frame.reset_index(levels)
     names = header_names(frame.columns, name, options)
-    columns: dict[str, Any] = {column: frame.iloc[:, position] for position, column in enumerate(names)}
+    columns: dict[str, Any] = {
+        column: frame.iloc[:, position].reset_index(drop=True) for position, column in enumerate(names)
+    }
     loose = {key: cells.tolist() for key, cells in columns.items() if cells.dtype.type in (np.object_, dict, list)}
     nested = {key: cells for key, cells in loose.items() if not {dict, list, np.ndarray}.isdisjoint(map(type, cells))}
     records = [dict(zip(nested, row, strict=True)) for row in zip(*nested.values(), strict=True)]

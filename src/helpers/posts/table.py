@@ -14,8 +14,6 @@ from helpers.core.errors import InputError
 from helpers.posts.cells import TEXT, as_text
 from helpers.posts.shapes import NAMES, PLAIN, SHAPES, Shape
 
-__all__ = ["BROKEN", "HEADER_SEARCH", "TEXT", "ReadOptions", "Skip", "Table"]
-
 HEADER_SEARCH = 100  # rows in which the header is looked for
 BROKEN = "broken line"
 BROKEN_ROWS = Shape("unreadable", skip=BROKEN)

@@ -3,6 +3,7 @@
 import html
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from html.entities import html5
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ from helpers.posts.cells import blank_to_null, cell_text, join, matches, patch
 
 # Exports escape twice, hence the repeated "amp;". The semicolon is required, or a link's "&copy=1" would change.
 _ENTITY = re.compile(r"&(?:amp;|#38;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
+_SHORT_LINK = re.compile(r"https://t\.co/\w+")
 _RETWEET = r"^RT @(?P<user>\w+): "
 _GARBLED = "[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]"  # the first two bytes of a UTF-8 character, shown as Western letters
 _R_ESCAPE = r"<U\+(?:[0-9A-F]{4}|000[0-9A-F]{5})>|(?:<[89a-f][0-9a-f]>){2,}"
@@ -40,14 +42,19 @@ def with_originals(texts: pa.Array, originals: pa.Array, users: pa.Array) -> pa.
     return pc.coalesce(join("RT @", users, ": ", originals), texts, originals)
 
 
-def completed(texts: pa.Array, long_texts: list[str]) -> pa.Array:
-    """Texts that end in an ellipsis, continued from the sorted long texts that an X archive keeps apart."""
+def completed(texts: pa.Array, long_texts: Iterable[str]) -> pa.Array:
+    """Texts that end in an ellipsis, continued from the long texts that an X archive keeps apart."""
+    wholes = sorted((_SHORT_LINK.sub("", text), text) for text in long_texts)  # one link has another address in each
 
     def complete(text: str) -> str:
-        cut = text.rpartition("…")[0]
-        start = re.sub(r"^(@\w+ )+", "", cut)  # a reply's addressees are not part of the long text
-        whole = long_texts[min(bisect_left(long_texts, start), len(long_texts) - 1)]
-        return cut + whole.removeprefix(start) if whole.startswith(start) else text
+        cut = _SHORT_LINK.sub("", text.rpartition("…")[0])
+        addressees = re.match(r"(@\w+ )*", cut)[0]  # type: ignore[index]
+        for before in ("", addressees):  # those of a reply are not part of the long text
+            start = cut.removeprefix(before)
+            words, whole = wholes[min(bisect_left(wholes, (start,)), len(wholes) - 1)]
+            if start and words.startswith(start):
+                return before + whole
+        return text
 
     return patch(texts, "…".encode()[-1:], r"(?s).{100}…( https://t\.co/\w+)*$", complete)
 
@@ -61,7 +68,7 @@ def tidy(texts: pa.Array) -> pa.Array:
     """Escapes and HTML entities decoded, and every line break a line feed. Tidying twice changes nothing more."""
     if 2 * matches(texts[:1000], _PRINTED_BYTES).sum() > len(texts[:1000].drop_null()):
         texts = patch(texts, b"b", _PRINTED_BYTES, _unprinted)
-    return patch(texts, b";<\r\v\0", rf"&#?\w+;|[\r\v\x00]|{_R_ESCAPE}", _tidy)
+    return patch(texts, b";<\r\0", rf"&#?\w+;|[\r\x00]|{_R_ESCAPE}", _tidy)
 
 
 def _unprinted(text: str) -> str | None:
@@ -72,7 +79,7 @@ def _unprinted(text: str) -> str | None:
 
 def _tidy(text: str) -> str | None:
     text = decode_entities(cell_text(re.sub(_R_ESCAPE, _r_character, text)) or "")
-    return re.sub("\r\n?|\v", "\n", text).replace("\0", " ").strip() or None
+    return re.sub("\r\n?", "\n", text).replace("\0", " ").strip() or None
 
 
 def _r_character(escape: re.Match[str]) -> str:

@@ -42,12 +42,17 @@ _RESPELLINGS = (
     (r"^(\d\d?)(\pL{3})(\d{4})", r"\1 \2 \3"),
     (r"(?:GMT|UTC) ?([+-]\d)", r"\1"),  # dateutil takes GMT+2 to lie west of Greenwich
     (r"([+-]\d\d:?\d\d) [A-Z]{3,5}$", r"\1"),
-    (r"(?i)([^:]|^)\b((?:00|1[3-9]|2\d):[\d:.]+) ?[ap]m\b", r"\1\2"),
     (r"(:\d\d),(\d{1,9}\b)", r"\1.\2"),
     *((rf"(?i) ?\b({names})\b", f" {offset}") for names, offset in _OFFSETS.items()),
 )
+# A 12-hour time as the morning's time on a 24-hour clock, which pandas reads many times faster.
+_MORNINGS = (
+    (r"(?i)([^:]|^)\b12(:\d\d[\d:.]*) ?[ap]\.?m\b\.?", r"\100\2"),
+    (r"(?i)(:\d\d[\d:.]*) ?[ap]\.?m\b\.?", r"\1"),
+)
+_AFTERNOON = r"(?i)([^:]|^)\b(0?\d|1[0-2]):[\d:.]+ ?p\.?m\b"
 # From the fastest to the most forgiving, each tried on what the others left. None is the layout of the first of those.
-_LAYOUTS = ("ISO8601", None, None, None, "mixed")
+_LAYOUTS = ("ISO8601", None, None, "mixed")
 _NUMBER = r"^\d{1,19}([.,]\d+)?([eE]\+?\d\d?)?$"
 _COMPACT = r"^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d([0-2]\d[0-5]\d([0-5]\d)?)?$"
 _YEAR_LAST = (
@@ -161,6 +166,9 @@ class TimeReader:
         texts = self._year_first(texts, given)
         kinds = np.select([matches(texts, _ZONED), matches(texts, _ABBREVIATION)], [ZONED, UNCLEAR], LOCAL)
         texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, _ABBREVIATION, r"\1"))
+        afternoon = matches(texts, _AFTERNOON)
+        for pattern, meaning in _MORNINGS:
+            texts = pc.replace_substring_regex(texts, pattern, meaning)
         dated = matches(texts, _FULL_DATE) & flags(pc.less(pc.binary_length(texts), 80))
         times = np.full(len(texts), MISSING)
         for group in (dated & (kinds == ZONED), dated & (kinds != ZONED)):
@@ -171,6 +179,7 @@ class TimeReader:
                         times[left] = (
                             pd.to_datetime(values, format=layout, utc=True, errors="coerce").as_unit("us").asi8
                         )
+        times[afternoon & (times != MISSING)] += 12 * 3600 * 10**6
         return times, kinds
 
     def _year_first(self, texts: pa.Array, given: pa.Array) -> pa.Array:
