@@ -2,6 +2,7 @@ import json
 import shutil
 import warnings
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -14,9 +15,11 @@ from helpers.datasets import simulate, simulate_live
 from helpers.evaluation.topics.benchmarks import Benchmark
 from helpers.evaluation.topics.experiments import score_wdhg
 from helpers.evaluation.topics.scores import headline
+from helpers.events.catalogue import shipped_model
 from helpers.events.fitting import fit_model
 from helpers.experiments import compare, finished, load_experiment, run_experiment
 from helpers.experiments.runner import execute_notebook, run_grid
+from helpers.gcn.training import train
 
 ROOT = Path(__file__).parents[2]
 
@@ -91,6 +94,13 @@ def test_a_head_retrains_and_a_threshold_does_not(root):
     assert set(first.training.value.posts["id"]).isdisjoint(first.data.value.posts["id"])
 
 
+def test_the_head_shows_in_the_weights_and_the_epochs_reach_the_training(root, monkeypatch):
+    monkeypatch.setattr("helpers.gcn.fit.train", spy := Mock(wraps=train))
+    experiment = run_grid("mine", {"size": 150, "head": "popularity,angle", "epochs": 2}, root)
+    assert len({experiment.trial(run).model.event.weights["K"] for run in (1, 2)}) == 2
+    assert {call.args[2].epochs for call in spy.call_args_list} == {2}
+
+
 def test_a_sample_of_a_file_keeps_each_posts_other_columns_and_vector(root):
     posts = simulate(150).posts
     posts.assign(tag="of " + posts["id"]).to_csv("a.csv", index=False)
@@ -110,7 +120,9 @@ def test_a_sample_of_a_file_keeps_each_posts_other_columns_and_vector(root):
 
 def test_an_experiment_fits_what_fit_does(root):
     simulate(250, seed=2).posts.to_csv("labelled.csv", index=False)
-    trial = run_grid("mine", {"data": "labelled.csv", "train": "labelled.csv", "epochs": 1, "seed": 1}, root).trial()
+    shipped_model("paper").save("shipped.json")
+    given = {"data": "labelled.csv", "train": "labelled.csv", "model": "shipped.json", "epochs": 1, "seed": 1}
+    trial = run_grid("mine", given, root).trial()
     expected = fit_model("labelled.csv", method="paper", epochs=1, seed=1)
     assert (trial.model.event, trial.model.story) == (expected.event, expected.story)
     assert trial.model.event != trial.start.event

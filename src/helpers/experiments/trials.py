@@ -68,7 +68,12 @@ class EventTrial(_Trial):
         self.detector.check()
         shipped = self.detector.chosen_model()
         self.method = shipped.name
-        self.start = shipped.with_paths(path_weights(settings["paths"])) if "paths" in settings else shipped
+        self.start = shipped
+        if "paths" in settings:
+            self.start = shipped.with_paths(path_weights(settings["paths"]))
+        elif self._only("head", "epochs") and "model" not in settings:
+            # Fitting keeps its starting weights unless it finds better ones, so the shipped ones would hide the GCN's.
+            self.start = shipped.with_paths(dict.fromkeys(shipped.event.weights, 1.0))
         # With the shipped paths' relations too, so that one network serves every subset of those paths.
         self.relations = shipped.relations | self.start.relations
         if "train" in settings:
