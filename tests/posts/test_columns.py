@@ -101,3 +101,9 @@ def test_replies_count_but_quoted_posts_and_edits_do_not(save):
     other = {"id": 9, "time": LATER[0], "text": OTHERS[0]}
     thread = first | {"quoted": other, "edits": [other], "comments": [replies[0] | {"replies": replies[1:]}]}
     assert_read(save([thread]))
+
+
+def test_the_id_of_what_was_commented_on_is_not_the_comments():
+    reading = load_posts(pd.DataFrame({"post_id": list("aabcde"), "date": ISO, "comment": TEXTS}))
+    assert reading.posts["id"].str.fullmatch("p[0-9a-f]{16}").all()
+    assert reading.extra["post_id"].tolist() == list("aabcde")

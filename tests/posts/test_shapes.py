@@ -95,6 +95,7 @@ RECORDS = {
         {"user": {"id": 7}, "weibo": [WEIBO | {"full_created_at": "2020-02-10 17:20:00", "created_at": "2020-02-10"}]},
         ["1", "地震", "安"],
     ),
+    "apify x": ({"id": "1", "fullText": "Fire", "createdAt": T, "author": {"userName": "ann"}}, ["1", "Fire", "ann"]),
     "mongo": ({"_id": {"$oid": "f0"}, "Date": {"$date": T}, "Text": "Fire", "user": "ann"}, ["f0", "Fire", "ann"]),
 }
 

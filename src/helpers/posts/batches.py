@@ -69,8 +69,8 @@ class BatchReader:
             groups.setdefault(table.shape, []).append(table)
         for shape, table in zip(groups, map(concatenate, groups.values()), strict=True):
             zone = self.options.timezone or shape.timezone
-            fresh = {}, TimeReader(find_zone(zone) if zone else None, self.options.dayfirst)
-            chosen, times = self.choices.setdefault(shape, fresh)
+            times = TimeReader(find_zone(zone) if zone else None, self.options.dayfirst)
+            chosen, times = self.choices.setdefault(shape, ({}, times))
             if shape.skip:
                 columns = Columns(table, ReadOptions(), {})
                 batch.skipped += table.skips(np.arange(len(table)), [shape.skip] * len(table))

@@ -36,7 +36,7 @@ def cell_text(value: Any) -> str | None:
         # Formatted text comes as pieces, some of them records, that have their own spaces.
         pieces = [item.get("text") if isinstance(item, dict) else item for item in value]
         between = "" if any(isinstance(item, dict) for item in value) else " "
-        return between.join(cell_text(piece) or "" for piece in pieces if np.isscalar(piece))
+        return between.join(cell_text(piece) or "" for piece in pieces if np.isscalar(piece)) or None
     return None if value is None or pd.isna(value) else str(value)
 
 

@@ -56,7 +56,7 @@ def read_delimited(
         yield table
         if len(broken):
             yield replace(table, rows=count + broken + 1, locate=partial(locate, broken), shape=BROKEN_ROWS)
-        line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         count += len(sound) + len(broken)
 
 

@@ -1,6 +1,5 @@
 """The ways in: files, folders and DataFrames, whole or in batches, and the records of a live source."""
 
-import codecs
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -103,11 +102,13 @@ def load_records(
 def _checked(options: dict[str, Any]) -> ReadOptions:
     """The options, with mistyped ones refused before any reading."""
     given = {name: value for name, value in options.items() if value is not None}
-    settings = ReadOptions(**given | ({"keep": [given["keep"]]} if isinstance(given.get("keep"), str) else {}))
+    if isinstance(given.get("keep"), str):
+        given["keep"] = [given["keep"]]
+    settings = ReadOptions(**given)
     find_zone(settings.timezone or "UTC")
     Selection(settings)
     try:
-        "".encode(codecs.lookup(settings.encoding or "utf-8").name)
+        "".encode(settings.encoding or "utf-8")
     except LookupError:
         raise InputError(f"{settings.encoding!r} is not an encoding: write it like utf-8, cp1256 or cp949") from None
     return settings

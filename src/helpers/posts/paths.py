@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from helpers.posts.cells import as_arrow
-from helpers.posts.shapes import NAMES, PLAIN, SURE_NAMES, ZONE_NAMES, Shape
+from helpers.posts.shapes import HINTS, NAMES, PLAIN, SURE_NAMES, ZONE_NAMES, Shape
 from helpers.posts.table import ReadOptions, plain
 
 LEAF_DEPTH, LEAF_RECORDS, MAX_COLUMNS = 6, 50, 1000  # how far an unknown layout is searched for its columns
@@ -62,7 +62,7 @@ def flatten(records: Sequence[dict], shape: Shape, options: ReadOptions) -> dict
             top = tops[key] = tops.get(key) or list(map(dict.get, records, repeat(key)))
             values = dig(top, rest) if rest else top
             column = as_arrow(values)
-            if column.null_count < len(column) or not (rest or dict in map(type, values)):
+            if column.null_count < len(column) or (not rest and {dict, list}.isdisjoint(map(type, values))):
                 columns[name] = column
         return name in columns
 
@@ -74,7 +74,8 @@ def flatten(records: Sequence[dict], shape: Shape, options: ReadOptions) -> dict
                 add(name)
     if shape is PLAIN:
         known = all(not keys.keys().isdisjoint(map(plain, names)) for names in (SURE_NAMES["text"], NAMES["time"]))
-        nested = () if known else (leaf for record in records[:LEAF_RECORDS] for leaf in leaves(record))
+        nested = [leaf for record in records[: 3 if known else LEAF_RECORDS] for leaf in leaves(record)]
+        nested = [leaf for leaf in nested if not known or re.search(HINTS["user"], plain(leaf))]
         for path in dict.fromkeys([*map(str, keys.values()), *nested]):
             add(path)
     return columns

@@ -77,7 +77,7 @@ class RecordFinder:
             places = (self.keys(k).inner if shape is PLAIN else self.keys(k).replies for k, shape in shapes.items())
             below = chain.from_iterable(map(dict.get, values, repeat(key)) for key in set().union(*places))
             if all(shapes.values()) and {dict, list}.isdisjoint(map(type, below)):
-                return Found(list(map(shapes.__getitem__, layouts)), list(values), list(lines), list(contents))
+                return Found([shapes[keys] or PLAIN for keys in layouts], list(values), list(lines), list(contents))
         found = Found()
         for value, line, content in zip(values, lines, contents, strict=True):
             self.add(found, value, line, content)

@@ -11,13 +11,15 @@ from helpers.core.parallel import together
 from helpers.posts.cells import TEXT, TIME, as_text, flags, join, matches, null_where
 from helpers.posts.columns import Columns
 from helpers.posts.ids import all_different, clean_ids, content_hashes, times_in_ids, weibo_id
-from helpers.posts.shapes import DELETION, NAMES, TWITTER_CLOCK, TWITTER_SIGNS, ZONE_NAMES
+from helpers.posts.shapes import DELETION, NAMES, SURE_NAMES, TWITTER_CLOCK, TWITTER_SIGNS, ZONE_NAMES
 from helpers.posts.table import Skip, Table
 from helpers.posts.texts import tidy, user_names, with_originals, without_markup
 from helpers.posts.times import MISSING, TimeReader
 
 MAX_LENGTH = 100_000  # characters in a post; Reddit allows 40,000
 MOST_DOUBTS = 0.1  # the share of a file's rows that may be skipped because their time could be read in two ways
+# How many values a column of ids must have for each different post: one named like `id`, and one like `post_id`.
+SURE_ID_SHARE, ID_SHARE = 0.5, 0.9
 EMPTY, NO_TEXT, NO_TIME, BAD_TIME = "empty row", "no text", "no time", "unreadable time"
 NEITHER, TOO_LONG = "no text or time", f"text longer than {MAX_LENGTH:,} characters"
 STAND_INS = pa.array(["NA", "N/A", "#N/A", "NaN", "nan", "None", "null", "NULL"], TEXT)  # for a missing value
@@ -72,7 +74,7 @@ def read_rows(columns: Columns, reader: TimeReader) -> Rows:
     sources = {role: " or ".join(chosen[role]) for role in NAMES if role in chosen}
     if "hours" in chosen:
         sources["time"] += f" and {chosen['hours'][0]}"
-    if not unique and _shared(kept):
+    if not unique and _shared(kept, columns):
         reader.notes.append(f"different posts share the values of {sources.pop('id')}, so it is not their id")
         kept, given = kept.set_column(0, "id", pa.nulls(len(kept), TEXT)), None
     notes += [f"{table.shape.name} with " + ", ".join(map(" = ".join, sources.items())), *reader.notes]
@@ -89,10 +91,12 @@ def read_rows(columns: Columns, reader: TimeReader) -> Rows:
     return rows
 
 
-def _shared(posts: pa.Table) -> bool:
-    """Whether the ids have fewer than half as many values as there are different posts with one."""
-    given, distinct = pc.count(posts["id"]).as_py(), pc.count_distinct(posts["id"]).as_py()
-    return 2 * distinct < given and 2 * distinct < len(np.unique(content_hashes(posts.filter(posts["id"].is_valid()))))
+def _shared(posts: pa.Table, columns: Columns) -> bool:
+    """Whether the ids are too few for the different posts that have one, so that they belong to something else."""
+    sure = "id" in columns.options.columns or columns.table.present(SURE_NAMES["id"])[:1] == columns.paths("id")
+    most = pc.count_distinct(posts["id"]).as_py() / (SURE_ID_SHARE if sure or columns.table.shape.paths else ID_SHARE)
+    given = posts.filter(posts["id"].is_valid())
+    return most < len(given) and most < len(np.unique(content_hashes(given)))
 
 
 def _known(values: pa.Array) -> pa.Array:
@@ -146,7 +150,7 @@ def _times(columns: Columns, ids: pa.Array, reader: TimeReader) -> tuple[np.ndar
 def _are_tweets(columns: Columns) -> bool:
     """Other platforms have long ids too, with other clocks in them."""
     named = any("tweet" in name.casefold() for name in columns.table.columns)
-    return "time" not in columns.rivals and (named or matches(columns.text("text")[:1000], TWITTER_SIGNS).any())
+    return "time" not in columns.rivals and (named or any(matches(columns.text("text")[:1000], TWITTER_SIGNS)))
 
 
 def _texts(columns: Columns) -> tuple[pa.Array, np.ndarray]:

@@ -16,7 +16,7 @@ _NAMES = {
         caption title headline 微博正文 正文 内容""",
     "user": """user screen_name username user.screen_name user.username user.name user_screen_name author
         author.username author.handle author.name handle from_user account user_id author_id 用户昵称 user_handle
-        user_posted comment_user user.unique_id author.unique_id from.name sender influencer""",
+        user_posted user_username_raw comment_user user.unique_id author.unique_id from.name sender influencer""",
     "event": "event",
     "story": "story",
 }
@@ -60,6 +60,12 @@ DELETION, NOTICE, LONG_TEXT = "deletion notice", "not a post", "full text of ano
 TWITTER_EPOCH, WEIBO_EPOCH = 1288834974657, 515483463  # of the clocks within ids, in milliseconds and in seconds
 TWITTER_CLOCK, WEIBO_CLOCK = (17, TWITTER_EPOCH, 1), (16, WEIBO_EPOCH, 1000)
 TWITTER_SIGNS = r"^RT @|\bt\.co/|twitter\.com/"  # in texts, they show that a table's long ids are tweets'
+
+# Abbreviations of zones that have one meaning. CST, IST and BST have several.
+_ZONES = """HST=-1000 AKST=-0900 AKDT,PST=-0800 MST,PDT=-0700 MDT=-0600 EST,CDT,COT,PET=-0500 EDT=-0400 BRT,ART=-0300
+    BRST=-0200 UTC,GMT,UT,WET=+0000 CET,WEST,WAT=+0100 CEST,EET,SAST,CAT=+0200 EEST,MSK,EAT,TRT=+0300 PKT=+0500
+    ICT,WIB=+0700 AWST,HKT,MYT,PHT,SGT=+0800 JST,KST=+0900 ACST=+0930 AEST=+1000 AEDT=+1100 NZST=+1200 NZDT=+1300"""
+ZONE_OFFSETS = {name: zone[-5:] for zone in _ZONES.split() for name in zone[:-6].split(",")}
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from helpers.core.errors import InputError
 from helpers.posts.cells import flags, join, matches
+from helpers.posts.shapes import ZONE_OFFSETS
 
 MISSING = np.iinfo(np.int64).min  # NumPy's NaT
 EARLIEST, LATEST = np.array(["1700", "2200"], "datetime64[us]").astype(np.int64)
@@ -24,16 +25,6 @@ ZONED, LOCAL, UNCLEAR = range(3)  # a time is written with its offset, with no z
 SPREADSHEET_1970 = 25569  # the number that spreadsheets give to the first day of 1970
 SETTLED = 10  # the order of day and month is settled if this many times more dates show it than show the other
 
-# Abbreviations with one meaning. CST, IST and BST have several.
-_OFFSETS = {
-    "UTC|GMT|UT": "+0000",
-    "EDT": "-0400",
-    "EST|CDT": "-0500",
-    "MDT": "-0600",
-    "MST|PDT": "-0700",
-    "PST": "-0800",
-}
-_OFFSETS |= {"CET": "+0100", "CEST|EET": "+0200", "EEST|MSK": "+0300", "JST|KST": "+0900"}
 # Spellings that pandas refuses or misreads, and what they mean.
 _RESPELLINGS = (
     (r"[\s\x{a0}\x{202f}]+", " "),
@@ -43,7 +34,6 @@ _RESPELLINGS = (
     (r"(?:GMT|UTC) ?([+-]\d)", r"\1"),  # dateutil takes GMT+2 to lie west of Greenwich
     (r"([+-]\d\d:?\d\d) [A-Z]{3,5}$", r"\1"),
     (r"(:\d\d),(\d{1,9}\b)", r"\1.\2"),
-    *((rf"(?i) ?\b({names})\b", f" {offset}") for names, offset in _OFFSETS.items()),
 )
 # A 12-hour time as the morning's time on a 24-hour clock, which pandas reads many times faster.
 _MORNINGS = (
@@ -118,9 +108,8 @@ class TimeReader:
         """A column's zones. One with other values too describes the authors, as Twitter's profiles did."""
         if zones is None or zones.null_count == len(zones):
             return {}
-        offsets = {name: offset for names, offset in _OFFSETS.items() for name in names.split("|")}
         try:
-            found = {name: find_zone(offsets.get(name, name)) for name in zones.drop_null().unique().to_pylist()}
+            found = {name: find_zone(ZONE_OFFSETS.get(name, name)) for name in zones.drop_null().unique().to_pylist()}
         except InputError as error:
             self.notes.append(f"the column of time zones is not used, as {str(error).partition(':')[0]}")
             return {}
@@ -163,6 +152,9 @@ class TimeReader:
         texts = given
         for pattern, meaning in _RESPELLINGS:
             texts = pc.replace_substring_regex(texts, pattern, meaning)
+        named = pc.extract_regex(texts, rf"(?i)\b(?P<zone>{'|'.join(ZONE_OFFSETS)})\b").flatten()[0]
+        for name in named.drop_null().unique().to_pylist():
+            texts = pc.replace_substring_regex(texts, rf" ?\b{name}\b", f" {ZONE_OFFSETS[name.upper()]}")
         texts = self._year_first(texts, given)
         kinds = np.select([matches(texts, _ZONED), matches(texts, _ABBREVIATION)], [ZONED, UNCLEAR], LOCAL)
         texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, _ABBREVIATION, r"\1"))
