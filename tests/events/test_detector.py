@@ -27,7 +27,7 @@ def result():
 
 def test_the_default_finds_events_and_stories_better_than_the_paper(result):
     paper = EventDetector(method="paper").detect(POSTS)
-    for column, least in [("event", 0.7), ("story", 0.5)]:
+    for column, least in [("event", 0.8), ("story", 0.8)]:
         default, published = (cluster_scores(POSTS[column], found.posts[column])["AMI"] for found in (result, paper))
         assert default > max(least, published)
         assert published > 0.1  # chance is 0; its stories chain on these posts

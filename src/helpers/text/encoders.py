@@ -97,7 +97,12 @@ class GivenVectors(Encoder):
             vectors = np.load(given, allow_pickle=False) if isinstance(given, str | Path) else np.asarray(given)
         except (OSError, ValueError, EOFError) as error:
             raise InputError(f"{source}: is no array of numbers as numpy.save writes it: {error}") from error
-        if not isinstance(vectors, np.ndarray) or vectors.dtype.kind not in "iuf" or vectors.ndim != 2:
+        if (
+            not isinstance(vectors, np.ndarray)
+            or vectors.dtype.kind not in "iuf"
+            or vectors.ndim != 2
+            or not vectors.size
+        ):
             raise InputError(f"{source}: must be a table of numbers, with a row for each post")
         if len(vectors) != len(positions):
             raise InputError(f"{source}: has {len(vectors):,} vectors, and the input has {len(positions):,} rows")
