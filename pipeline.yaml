@@ -21,6 +21,9 @@ tasks:
   - source: notebooks/13_case_study.ipynb
     product: "{{root}}/output/{{profile}}/13_case_study/notebook.ipynb"
     params: *common
+  - source: notebooks/15_stories.ipynb
+    product: "{{root}}/output/{{profile}}/15_stories/notebook.ipynb"
+    params: *common
   - source: notebooks/20_training.ipynb
     product: "{{root}}/output/{{profile}}/20_training/notebook.ipynb"
     params: *common
