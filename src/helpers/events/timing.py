@@ -7,7 +7,7 @@ import numpy as np
 from helpers.core.arrays import membership
 from helpers.core.compiled import compiled
 
-LULL = 6.0  # talk has not begun while posts are this many times sparser than at the group's crest
+LULL = 4.0  # talk has not begun while posts are this many times sparser than at the group's crest
 CREST = 20  # items that it takes to tell the rate at the crest
 STEADY = 0.25  # the burstiness of a group that is spread as evenly as the stream
 
@@ -36,6 +36,9 @@ class Peaks(NamedTuple):
     rise: np.ndarray  # the times between which its densest half lies
     fall: np.ndarray
     width: np.ndarray  # the share of the stream's clock that this half takes
+    crest: (
+        np.ndarray
+    )  # the share that the half would take if it were as dense as the crest: a long tail leaves it alone
     onset: np.ndarray  # the first item of the burst that leads up to the densest moment
 
 
@@ -46,9 +49,10 @@ def peaks(labels: np.ndarray, times: np.ndarray) -> Peaks:
     places = _modes(indptr, times[members.indices])
     item, rise, fall, crest_rise, crest_fall = members.indices[places]
     width = np.minimum(clock[fall] - clock[rise] + tick, 1)
+    steps = np.maximum(places[2] - places[1], 1)
     pace = (clock[crest_fall] - clock[crest_rise] + tick) / np.maximum(places[4] - places[3], 1)
     onset = members.indices[_onsets(indptr, clock[members.indices], places[0], LULL * pace)]
-    return Peaks(item, times[rise], times[fall], width, onset)
+    return Peaks(item, times[rise], times[fall], width, np.minimum(pace * steps, width), onset)
 
 
 def burstiness(width: np.ndarray, size: np.ndarray) -> np.ndarray:

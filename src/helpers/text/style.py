@@ -53,18 +53,23 @@ def read_style(tokens: Tokens) -> Style:
     >>> (style.telling > 0.5).tolist(), style.abusive.tolist()
     ([True, False], [False, False])
     """
-    model, shapes = shipped_style(), shape_features(tokens)
-    logit = model.intercept + shapes @ np.array([model.shapes[name] for name in SHAPES])
-    logit += _per_post(tokens, word_weights(tokens)) * word_scale(tokens)
+    model = shipped_style()
     abusive = _per_post(tokens, tokens.words_in(frozenset(model.abusive)) & (tokens.kinds < MENTION)) > 0
     retweet, kinds = is_retweet(tokens), tokens.kinds
     broken = _opens(tokens, kinds == MENTION) | (retweet & _opens(tokens, tokens.words_like(r"^\.\.\.$"), last=True))
     clutter = _per_post(tokens, (kinds == MENTION) + HASHTAG_CLUTTER * (kinds == HASHTAG)) - retweet
-    return Style(1 / (1 + np.exp(-logit)), abusive, clutter + BROKEN_CLUTTER * broken)
+    return Style(telling(tokens), abusive, clutter + BROKEN_CLUTTER * broken)
+
+
+def telling(tokens: Tokens) -> np.ndarray:
+    """For each post, the probability that a reader would call it informative."""
+    model = shipped_style()
+    logit = model.intercept + shape_features(tokens) @ np.array([model.shapes[name] for name in SHAPES])
+    return 1 / (1 + np.exp(-logit - _per_post(tokens, _word_weights(tokens)) * word_scale(tokens)))
 
 
 @per_form
-def word_weights(tokens: Tokens) -> np.ndarray:
+def _word_weights(tokens: Tokens) -> np.ndarray:
     """For each form: above 0 if it marks a report, below 0 if it marks chatter, and 0 if nothing is known."""
     words = shipped_style().words
     places = pc.index_in(tokens.words, pa.array(list(words), pa.string())).fill_null(-1)
@@ -82,7 +87,7 @@ def shape_features(tokens: Tokens) -> np.ndarray:
     words = _per_post(tokens, kinds == WORD)
     counts = {
         "words": words,
-        "numbers": _per_post(tokens, tokens.forms_like(r"^\pN")),
+        "numbers": _per_post(tokens, tokens.forms_like(r"^\pN")) > 0,
         "hashtags": _per_post(tokens, kinds == HASHTAG),
         "mentions": _per_post(tokens, kinds == MENTION),
         "reply": _opens(tokens, kinds == MENTION),

@@ -25,17 +25,17 @@ REGULARISATION = 0.1
 ABUSIVE_WEIGHT = 1.5  # log-odds of abuse that a word must add by itself
 ABUSIVE_SHARE = 0.8  # of the posts with the word, which keeps out the names of those who are abused
 EDITED_USES = 3  # a word is not abusive by itself if so many entries of Wikipedia's news use it
-_INFORMATIVE, _UNINFORMATIVE = "Related and informative", "Related - but not informative"
+_INFORMATIVE, _UNJUDGED = "Related and informative", "Not applicable"
 
 
 def judged_posts() -> pd.DataFrame:
-    """The distinct posts of T26 that are about their `crisis`: their `text`, and whether they are `informative`."""
+    """The distinct posts of T26 that could be judged: their `text` and `crisis`, and whether they are `informative`."""
     crises = []
     for file in corpus_files("crisislex", containing="/CrisisLexT26/"):
         rows = pd.read_csv(file, dtype="str", keep_default_na=False, lineterminator="\n")
         labels = rows.iloc[:, -1].str.strip()
         posts = pd.DataFrame({"text": rows.iloc[:, 1], "informative": labels == _INFORMATIVE})
-        crises.append(posts[labels.isin([_INFORMATIVE, _UNINFORMATIVE])].assign(crisis=file.parent.name))
+        crises.append(posts[labels != _UNJUDGED].assign(crisis=file.parent.name))
     posts = pd.concat(crises, ignore_index=True)
     return posts.assign(text=_plain(posts["text"])).drop_duplicates("text", ignore_index=True)
 

@@ -1,19 +1,15 @@
-"""Events checked against the clock: cut at lulls, and joined where they flare up together."""
+"""Threads checked against the clock: cut where there is a lull between two bursts."""
 
 import numpy as np
 
 from helpers.core.arrays import membership, renumber
 from helpers.core.compiled import compiled
-from helpers.events.default.linkage import average_linkage
-from helpers.events.default.merge_queue import Rule
-from helpers.events.timing import clock_tick, peaks, stream_clock
-from helpers.similarity.weighted import Profiles
+from helpers.events.timing import clock_tick, stream_clock
 
-VALLEY = 8.0  # a group is cut where its posts are this many times sparser than at a peak on either side
-FEWEST = 24  # posts needed to tell a valley from chance
-# A flare has so many posts, and its densest half lies within this share of the stream's clock and this many seconds.
-FLARE_POSTS, FLARE_WIDTH, FLARE_SECONDS = 10, 0.04, 600
-FLARE_LENIENCY = 3  # flares that overlap are joined at the threshold over this
+# A group is cut where its posts are so many times sparser than at a peak on either side. The first number holds
+# where density is judged by `FEWEST_STEPS` posts. More posts judge it better, and the number falls to the second.
+VALLEY, SHALLOWEST_VALLEY = 8.0, 2.5
+FEWEST, FEWEST_STEPS = 24, 6  # posts needed to tell a valley from chance, and to judge a density
 
 
 def split_bursts(labels: np.ndarray, times: np.ndarray) -> np.ndarray:
@@ -29,24 +25,6 @@ def split_bursts(labels: np.ndarray, times: np.ndarray) -> np.ndarray:
     return renumber(pieces)
 
 
-def join_bursts(labels: np.ndarray, profiles: Profiles, threshold: float) -> np.ndarray:
-    """Join groups that flare up in the same few minutes and are a third as alike as `threshold` asks.
-
-    "Fred scores" and "3-1" share few words, but in one minute of a two-hour stream they are one goal.
-    """
-    peak, size = peaks(labels, profiles.time), np.bincount(labels)
-    flares = np.flatnonzero(
-        (size >= FLARE_POSTS) & (peak.width < FLARE_WIDTH) & (peak.fall - peak.rise <= FLARE_SECONDS)
-    )
-    if len(flares) < 2:
-        return labels
-    flares = flares[np.argsort(peak.rise[flares], kind="stable")]
-    groups = profiles.pool(labels).take(flares)._replace(start=peak.rise[flares], end=peak.fall[flares])
-    joined = np.arange(len(size))
-    joined[flares] = len(size) + average_linkage(groups, threshold / FLARE_LENIENCY, Rule(horizon=0.0))
-    return renumber(joined[labels])
-
-
 @compiled
 def _cuts(indptr: np.ndarray, clock: np.ndarray, tick: float) -> np.ndarray:
     """True where a piece starts."""
@@ -58,12 +36,12 @@ def _cuts(indptr: np.ndarray, clock: np.ndarray, tick: float) -> np.ndarray:
         starts[first] = True
         if stop - first < FEWEST:
             continue
-        k = max(6, int(np.sqrt(stop - first)))  # density is judged by the time that k posts take
+        k = max(FEWEST_STEPS, int(np.sqrt(stop - first)))  # density is judged by the time that k posts take
         after = np.inf
         for i in range(stop - k - 1, first - 1, -1):
             after = min(after, clock[i + k] - clock[i])
             tightest[i] = after
-        before, deepest, valley = np.inf, VALLEY, -1
+        before, deepest, valley = np.inf, max(SHALLOWEST_VALLEY, VALLEY * FEWEST_STEPS / k), -1
         for i in range(first + k, stop - 2 * k):
             before = min(before, clock[i] - clock[i - k])
             depth = (clock[i + k] - clock[i]) / (max(before, tightest[i + k]) + tick)

@@ -21,6 +21,10 @@ from helpers.similarity.top import top_columns
 
 FEWEST_TO_JOIN, FEWEST_TO_LEAD = 3, 10  # distinct posts that a thread needs to have a course in time
 PIECES = 8  # a thread's course is a histogram of so many bins, each with an equal share of its posts
+ROUNDS = 3
+SHARPNESS = 3  # a thread's strength is its size times its burstiness to this power
+LENIENCE = 0.3  # the cosine in time that is needed falls with the ratio of the sizes to this power
+ALIKE = 0.2  # the cosine of keywords that are much alike
 PARTNERS = 12  # leaders whose course a thread is compared with: those nearest to it in keywords
 BLOCK, BLOCK_LEADERS = 512, 1000  # threads that seek partners at once, and the most leaders among which they do
 
@@ -31,22 +35,24 @@ class Happenings(FoldStage):
 
     Parameters
     ----------
-    timing : float, default 0.5
-        The least cosine of two threads' histograms over time, each less a steady share of the traffic.
+    timing : float, default 0.7
+        The least cosine of two equally large threads' histograms over time, each less a steady share of the traffic.
+        A thread that is much smaller than the other needs less, as it is noisier and a mistake costs less.
     words : float, default 0.08
         The least cosine of their keywords.
-    widest : float, default 0.1
-        A thread takes others in only if its densest half lies within this share of the stream's clock.
+    widest : float, default 0.06
+        A thread takes others in only if its burst lies within this share of the stream's clock, or within twice
+        that if their keywords are much alike.
     flood : float, default 200
         A happening is folded if it has this many distinct posts...
     sudden : float, default 1800
-        ...or if its leading thread's densest half lies within this many seconds. The threads of a small, slow
+        ...or if its densest half lies within this many seconds. The threads of a small, slow
         happening are its separate facts, and stay events of their own.
     """
 
-    timing: float = 0.5
+    timing: float = 0.7
     words: float = 0.08
-    widest: float = 0.1
+    widest: float = 0.06
     flood: float = 200
     sudden: float = 1800
 
@@ -65,26 +71,36 @@ class Happenings(FoldStage):
         `sums` is threads x keywords: the sum of each thread's weighted keyword vectors. `threads` and `times` (sorted,
         in seconds) have an item for each distinct post of the period, whose traffic sets the clock.
         """
-        peak, size = peaks(threads, times), np.bincount(threads)
-        ranked = np.argsort(-size * burstiness(peak.width, size), kind="stable")
+        happenings = np.arange(sums.shape[0])
+        for _ in range(ROUNDS):  # a happening's pooled words and course draw in threads that its leader's did not
+            heads = self._heads(membership(happenings) @ sums, happenings[threads], times, horizon)
+            happenings = renumber(heads[happenings])
+        peak, size = peaks(happenings[threads], times), np.bincount(happenings[threads])
+        folded = (size >= self.flood) | (peak.fall - peak.rise <= self.sudden)
+        return renumber(np.where(folded[happenings], happenings, -1 - np.arange(len(happenings))))
+
+    def _heads(self, sums: csr_array, groups: np.ndarray, times: np.ndarray, horizon: float) -> np.ndarray:
+        """The group that each group is folded into, which may be itself."""
+        peak, size = peaks(groups, times), np.bincount(groups)
+        ranked = np.argsort(-size * burstiness(peak.crest, size) ** SHARPNESS, kind="stable")
         ranked = ranked[size[ranked] >= FEWEST_TO_JOIN]
-        leads = (size[ranked] >= FEWEST_TO_LEAD) & (peak.width[ranked] <= self.widest)
+        leads = (size[ranked] >= FEWEST_TO_LEAD) & (peak.crest[ranked] <= 2 * self.widest)
+        heads = np.arange(len(size))
         if not leads.any():
-            return np.arange(len(size))
+            return heads
 
-        courses = Courses.of(threads, times, peak, ranked)
+        courses = Courses.of(groups, times, peak, ranked)
         follower, leader, words = _partners(leading_words(sums[ranked]), courses, leads, self.words)
-        timing = courses.cosine(follower, leader)
-        apart = np.abs(times[peak.item[ranked[follower]]] - times[peak.item[ranked[leader]]])
-        fit = np.flatnonzero((timing >= self.timing) & (apart <= horizon))
+        timing, weaker, stronger = courses.cosine(follower, leader), ranked[follower], ranked[leader]
+        needed = self.timing * np.minimum(size[weaker] / size[stronger], 1) ** LENIENCE
+        sudden = peak.crest[stronger] <= self.widest * np.where(words >= ALIKE, 2, 1)
+        apart = np.abs(times[peak.item[weaker]] - times[peak.item[stronger]])
+        fit = np.flatnonzero((timing >= needed) & sudden & (apart <= horizon))
         fit = fit[np.lexsort((-(words * timing**2)[fit], follower[fit]))]
-
-        head = np.arange(len(size))
-        for thread, other in zip(ranked[follower[fit]].tolist(), ranked[leader[fit]].tolist(), strict=True):
-            if head[thread] == thread and head[other] == other:  # the best fit that has not itself been folded
-                head[thread] = other
-        folded = (np.bincount(head, size, len(size)) >= self.flood) | (peak.fall - peak.rise <= self.sudden)
-        return renumber(np.where(folded[head], head, np.arange(len(size))))
+        for group, other in zip(weaker[fit].tolist(), stronger[fit].tolist(), strict=True):
+            if heads[group] == group and heads[other] == other:  # the best fit that has not itself been folded
+                heads[group] = other
+        return heads
 
     def description(self, network: Network) -> str:
         return (

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from helpers.core.errors import InputError
-from helpers.events.default.bursts import join_bursts, split_bursts
+from helpers.events.default.bursts import split_bursts
 from helpers.events.default.linkage import average_linkage, reconsider
 from helpers.events.default.merge_queue import Rule, pair_scores
 from helpers.events.method import DAY
@@ -33,7 +33,7 @@ class AverageLinkage(Level):
     novelty: float = 0.0  # exponent of how rare a keyword is in everyday text of its language
     decay: float = 0.0  # similarity is multiplied by (1 + hours apart / decay_hours) ** -decay
     decay_hours: float = 10.0
-    bursts: bool = False  # whether threads are then cut at lulls, and joined where they flare up together
+    bursts: bool = False  # whether threads are then cut at lulls
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -60,7 +60,7 @@ class AverageLinkage(Level):
     def find_events(self, network: Network, horizon: float) -> np.ndarray:
         profiles = self.measure(network).profiles()
         labels = self.group(profiles, horizon, by_vectors=network.vectors is not None)
-        return join_bursts(split_bursts(labels, network.start), profiles, self.threshold) if self.bursts else labels
+        return split_bursts(labels, network.start) if self.bursts else labels
 
     def find_stories(self, network: Network, events: np.ndarray, horizon: float) -> np.ndarray:
         groups = self.measure(network).profiles().pool(events)
@@ -79,8 +79,7 @@ class AverageLinkage(Level):
         if together == (score >= self.threshold):
             return scored
         if together:
-            flares = ", or since both flared up in the same few minutes" if self.bursts else ""
-            return f"{scored}, and were joined through others that each resembles more{flares}"
+            return f"{scored}, and were joined through others that each resembles more"
         lull = "a lull parts them, or " if self.bursts else ""
         return f"{scored}, but {lull}the linkage compared each only with likelier partners"
 
@@ -91,7 +90,7 @@ class AverageLinkage(Level):
             f"with the exponents {self.rarity:.3g} for rarity, {self.specificity:.3g} for specificity",
             f"{self.novelty:.3g} for novelty and {self.decay:.3g} for time, on a scale of {self.decay_hours:.3g} hours",
         ]
-        bursts = "; groups were then cut at lulls and joined where they flared up together" if self.bursts else ""
+        bursts = "; groups were then cut at lulls" if self.bursts else ""
         return ", ".join(parts) + bursts
 
     @property

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.core.arrays import firsts, membership, offsets, owners
+from helpers.core.arrays import firsts, membership, offsets
 from helpers.core.compiled import compiled
 from helpers.events.instances import Instances
 from helpers.hin.network import Network
@@ -97,45 +97,40 @@ class Groups:
             csr_array((merit[members.indices], members.indices, members.indptr), members.shape), 1
         ).indices
 
-    def agreement(self, sums: csr_array) -> np.ndarray:
-        """For each voice, the product of its keyword profile with its group's row of `sums`."""
-        words, voices = self.words, self.members.indices
-        arrays = (
-            words.indptr,
-            words.indices,
-            sums.indptr,
-            sums.indices,
+    def held(self, counts: csr_array, values: csr_array) -> np.ndarray:
+        """For each voice, the sum of its group's `values` over the nodes that its instance has in `counts`."""
+        voices, sums = self.members.indices, np.empty(len(self.rows))
+        places = (
+            counts.indptr,
+            counts.indices,
             self.instance[voices],
-            owners(self.members.indptr),
+            self.of_voice[voices],
+            values.indptr,
+            values.indices,
         )
-        products = np.empty(len(voices))
-        products[voices] = _products(
-            *(array.astype(np.int64) for array in arrays), words.data, sums.data, words.shape[1]
-        )
-        return products
+        sums[voices] = _held(*(array.astype(np.int64) for array in places), values.data, counts.shape[1])
+        return sums
 
 
 @compiled
-def _products(
+def _held(
     indptr: np.ndarray,
-    indices: np.ndarray,
-    sum_indptr: np.ndarray,
-    sum_indices: np.ndarray,
-    rows: np.ndarray,
+    nodes: np.ndarray,
+    instances: np.ndarray,
     groups: np.ndarray,
-    data: np.ndarray,
-    sum_data: np.ndarray,
+    value_indptr: np.ndarray,
+    valued: np.ndarray,
+    values: np.ndarray,
     width: int,
 ) -> np.ndarray:
-    """The products of the `rows` (-1 for none) of one sparse matrix with the rows `groups` (sorted) of another."""
-    products, weight, holder = np.zeros(len(rows)), np.zeros(width), np.full(width, -1)
-    for i, row in enumerate(rows):
-        group = groups[i]
-        if i == 0 or group != groups[i - 1]:
-            for entry in range(sum_indptr[group], sum_indptr[group + 1]):
-                weight[sum_indices[entry]], holder[sum_indices[entry]] = sum_data[entry], group
-        if row >= 0:
-            for entry in range(indptr[row], indptr[row + 1]):
-                if holder[indices[entry]] == group:
-                    products[i] += data[entry] * weight[indices[entry]]
-    return products
+    """`Groups.held` for voices that are sorted by group."""
+    sums, value, holder = np.zeros(len(instances)), np.zeros(width), np.full(width, -1)
+    for voice, group in enumerate(groups):
+        if voice == 0 or group != groups[voice - 1]:
+            for entry in range(value_indptr[group], value_indptr[group + 1]):
+                value[valued[entry]], holder[valued[entry]] = values[entry], group
+        if instances[voice] >= 0:
+            for node in nodes[indptr[instances[voice]] : indptr[instances[voice] + 1]]:
+                if holder[node] == group:
+                    sums[voice] += value[node]
+    return sums

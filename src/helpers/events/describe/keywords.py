@@ -1,5 +1,7 @@
 """The keywords and entities of each group: those that are common in it and rarer outside it."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -13,16 +15,25 @@ from helpers.similarity.top import top_columns
 
 KEYWORDS, ENTITIES = 10, 6
 CANDIDATES = 14  # the best words, of which a later one is a keyword too if it completes an earlier one's name
+EVERYWHERE = 0.6  # just under log(1 + 1), so a word that is no commoner in a group than outside it keeps little
 ONE_CHARACTER = 0.3  # the factor on a label of one character, which tells little
 
 
-def name_groups(groups: Groups, weights: np.ndarray) -> tuple[pd.Series, pd.Series]:
-    """Each group's keywords and its entities, as text. `weights` says how much each voice counts.
+class Subjects(NamedTuple):
+    """What the groups are about: groups x nodes, with each group's most typical ones stored best first."""
 
-    The words of a name stand together and in their order.
-    """
-    nodes = groups.instances.network.nodes
-    words, entities = typical(groups, "K", weights, CANDIDATES), typical(groups, "E", weights, ENTITIES)
+    words: csr_array
+    entities: csr_array
+
+    @classmethod
+    def of(cls, groups: Groups, weights: np.ndarray) -> "Subjects":
+        """`weights` says how much each voice counts."""
+        return cls(typical(groups, "K", weights, CANDIDATES), typical(groups, "E", weights, ENTITIES))
+
+
+def name_groups(groups: Groups, subjects: Subjects) -> tuple[pd.Series, pd.Series]:
+    """Each group's keywords and its entities, as text. The words of a name stand together and in their order."""
+    nodes, (words, entities) = groups.instances.network.nodes, subjects
     parts = pc.split_pattern(as_strings(nodes["E"]["label"]), " ")
     spelt = pc.index_in(pc.utf8_lower(parts.flatten()), as_strings(nodes["K"]["label"])).fill_null(-1)
     arrays = (words.indptr, words.indices, entities.indptr, entities.indices, parts.offsets, spelt)
@@ -41,7 +52,8 @@ def typical(groups: Groups, letter: str, weights: np.ndarray, most: int) -> csr_
     factor = np.where(network.nodes[letter]["label"].str.len() > 1, 1, ONE_CHARACTER)
     inside = groups.pooled(counts, weights)
     share = inside.data / np.bincount(groups.of_voice, weights)[owners(inside.indptr)]
-    inside.data = share * np.log1p(share / overall[inside.indices]) * factor[inside.indices]
+    inside.data = share * (np.log1p(share / overall[inside.indices]) - EVERYWHERE) * factor[inside.indices]
+    np.maximum(inside.data, 1e-6 * share, out=inside.data)
     return top_columns(inside, most)
 
 

@@ -20,6 +20,8 @@ STEADY_WIDTH = 0.2  # a group is steady if its densest half takes this share of 
 POSTS_AN_AUTHOR = 5  # a group has few authors if it has this many times fewer than its posts could have
 STEADY_TELLING = 0.5  # the least mean probability of being informative for steady news; a burst needs less
 BURST_RELIEF = 1.5  # the exponent of burstiness by which it does
+ORIGIN, MOST_ORIGIN = 0.1, 10  # a later use of its words is worth so many voices, up to so many times its own
+REPORTS, BURST_WIDTH = 20, 0.1  # a burst of at most this width is news if it has so many reports
 CHATTER_HALF = 10  # the merit at which chatter scores 0.5
 FEW_TELLING = 0.25  # the same for a group that is too small to show a burst
 
@@ -32,7 +34,9 @@ class Evidence(NamedTuple):
     authors: np.ndarray  # a post without an author counts as one
     possible_authors: float  # in the whole input
     width: np.ndarray  # of its densest half, on the stream's clock
+    later_uses: np.ndarray  # as `origins.later_uses` gives them
     telling: np.ndarray  # the mean probability of being informative, of the posts early in its burst
+    reports: np.ndarray  # its voices that are more likely informative than not
     templated: np.ndarray  # the share of its voices that fill in a template
     likeness: np.ndarray  # as `likeness` gives it
 
@@ -57,7 +61,8 @@ def kinds(evidence: Evidence) -> np.ndarray:
     template = (e.templated >= 0.5) | (alike & are_variants(e.distinct, e.posts))
     few_authors = (e.posts >= FEWEST) & (POSTS_AN_AUTHOR * e.authors <= np.minimum(e.posts, e.possible_authors))
     needed = STEADY_TELLING / np.maximum(burstiness(e.width, e.distinct), 1) ** BURST_RELIEF
-    chatter = e.telling < np.where(shown, needed, FEW_TELLING)
+    reported = (e.reports >= REPORTS) & (e.width <= BURST_WIDTH)  # however many cries of joy or anger came with them
+    chatter = (e.telling < np.where(shown, needed, FEW_TELLING)) & ~reported
     return np.select([template | few_authors, chatter], [SPAM, CHATTER], NEWS)
 
 
@@ -66,6 +71,7 @@ def merits(evidence: Evidence) -> np.ndarray:
     e = evidence
     # A text counts for less the more it resembles the others, so a template filled in 500 times counts as a few.
     voices = np.minimum(1 + (e.distinct - 1) * (1 - e.templated) * (1 - e.likeness) ** 2, e.authors)
+    voices += np.minimum(ORIGIN * e.later_uses, MOST_ORIGIN * voices)
     return (voices + np.log(e.posts)) * burstiness(e.width, e.distinct) * e.telling
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from helpers.core.arrays import firsts, renumber
 from helpers.events.describe.groups import Groups
+from helpers.events.describe.keywords import Subjects
 from helpers.events.describe.kinds import ranked
 from helpers.events.describe.links import find_links
 from helpers.events.describe.summary import COLUMNS, outline, summarise
@@ -79,7 +80,7 @@ def _story_table(
     notable = notable[events["onset"].array.take(notable).argsort(kind="stable")]
     opening = notable[firsts(story[notable])]
     columns = {
-        **outline(posts, groups, np.ones(len(groups.rows))),
+        **outline(posts, groups, Subjects.of(groups, np.ones(len(groups.rows)))),
         **{name: events[name].array.take(best) for name in ("title", "peak", "kind")},
         **{name: events[name].array.take(opening) for name in ("onset", "source_post_id")},
         "score": np.bincount(story, score * alike),

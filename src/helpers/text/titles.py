@@ -1,16 +1,16 @@
-"""The post that gives a group its title, and the earliest that tells the same."""
+"""Which post makes a good title, and the title that it makes."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.events.describe.groups import Groups
+from helpers.text.style import Style
 
 TITLE_LENGTH = 120
-SENTENCE = 8  # keywords: up to so many, a longer post is a better title
+SENTENCE = 10  # keywords, beyond which a longer post is a worse title
 CLUTTER = 0.5  # a title's merit is divided by 1 + this x its post's clutter
-TELLS_IT = 0.6  # the source has at least this share of the agreement that the title's post has with the group
+UNINFORMATIVE = 0.2  # added to a post's probability of being informative, so that every post counts
 
 _HANDLE = r"@[\pL\pN_]+(?:[.@-][\pL\pN_]+)*"
 _HASHTAG = r"#[\pL\pM\pN_]+"
@@ -22,19 +22,14 @@ _CLEANING = (  # a pattern, and what is put in its place
 )
 
 
-def leading_voices(groups: Groups, weights: np.ndarray, begun: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each group's voice for its title, and its source.
+def title_merit(told: np.ndarray, keywords: np.ndarray, style: Style, early: np.ndarray | float = 1.0) -> np.ndarray:
+    """For each post, given how much of the subject it tells, its number of keywords, and how early it came.
 
-    `weights` favours the informative voices early in the burst, and `begun` marks those from the onset on.
-    The title's voice shares most with the voices so weighted. It is abusive only if all are.
+    An abusive post has less merit than any other.
     """
-    style = groups.instances.style
-    agreement = groups.agreement(groups.pooled(groups.words, weights))
-    length = np.sqrt(groups.of_instances(np.minimum(np.diff(groups.words.indptr), SENTENCE)))
-    merit = agreement**2 * length * weights / (1 + CLUTTER * groups.of_instances(style.clutter))
-    title = groups.best(np.where(groups.of_instances(style.abusive), -1 / (1 + merit), merit))
-    tells = agreement >= TELLS_IT * agreement[title][groups.of_voice]
-    return title, groups.best(begun * (1.0 + tells))
+    merit = told**2 * early * (style.telling + UNINFORMATIVE)
+    merit /= np.maximum(keywords / SENTENCE, 1) * (1 + CLUTTER * style.clutter)
+    return np.where(style.abusive, -1 / (1 + merit), merit)
 
 
 def titles(texts: pd.api.extensions.ExtensionArray) -> pd.Series:
