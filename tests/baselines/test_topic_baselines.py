@@ -5,7 +5,7 @@ from helpers.baselines.topics import BASELINES, Window
 from helpers.baselines.topics.graph_pivot import scan
 from helpers.baselines.topics.snmf import find_anchors, recover_kl, recover_original
 from helpers.core.search import combinations
-from helpers.heartbeat.bags import paper_bags
+from helpers.heartbeat.paper.bags import paper_bags
 
 NEWS = ["Okafor", "header", "equaliser"]
 each = pytest.mark.parametrize("name", BASELINES)

@@ -1,5 +1,6 @@
 """Slots, odd streams, the result and the command, for both methods."""
 
+import re
 import subprocess
 import sys
 
@@ -7,10 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from lxml import html
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
 
 from helpers import InputError, TrendDetector
 from helpers.cli import main
 from helpers.heartbeat.clock import choose_slot
+from helpers.heartbeat.default import Surprise
+from helpers.heartbeat.method import TrendMethod
 
 START = pd.Timestamp("2024-01-01 12:00", tz="UTC")
 THINGS = ["grass", "boots", "crowd", "coach", "pitch", "bench", "flags", "drums", "scarf", "stand", "lights", "kit"]
@@ -142,6 +147,65 @@ def test_a_file_and_a_frame_give_the_same_under_either_name(tmp_path):
     assert (
         TrendDetector().detect(tmp_path / "posts.csv").keywords.equals(TrendDetector().fit_predict(stream()).keywords)
     )
+
+
+@both
+def test_a_moments_post_holds_its_keywords_and_gives_a_clean_title(method):
+    moments = TrendDetector(method=method).detect(stream("RT @ana: Okafor scores http://t.co/x")).moments
+    assert all(set(row.keywords.split()) <= set(re.findall(r"\w+", row.text.lower())) for row in moments.itertuples())
+    assert moments.loc[moments["heartbeat"].idxmax(), "title"].startswith("Okafor scores")
+
+
+@both
+def test_a_slot_is_never_finer_than_the_times(method):
+    posts = frame((day * 86400, thing) for day in range(4) for thing in THINGS)
+    assert TrendDetector(method=method).detect(posts).slot == "1d"
+
+
+@both
+def test_stop_words_are_no_keywords(method):
+    keywords = set(
+        TrendDetector(method=method, slot="1min", stop_words=["okafor"]).detect(stream()).keywords["keyword"]
+    )
+    assert "scores" in keywords and "okafor" not in keywords
+
+
+class Traffic(TrendMethod):
+    """Flags the busiest slot, and takes its words from the default."""
+
+    def scan(self, numbers, tokens, clock, top):
+        posts = np.diff(clock.bounds)
+        slots = pd.DataFrame({"heartbeat": posts, "threshold": posts.max(), "flagged": posts == posts.max()})
+        return Surprise().scan(numbers, tokens, clock, top)._replace(slots=slots)
+
+
+def test_a_users_own_method_works_in_a_search():
+    def moments(detector, posts, y=None):
+        return -detector.detect(posts).moments["heartbeat"].max()
+
+    every = np.arange(len(stream()))
+    search = GridSearchCV(TrendDetector(), {"method": ["default", Traffic()]}, scoring=moments, cv=[(every, every)])
+    assert search.fit(stream()).cv_results_["mean_test_score"][1] == -110
+    assert clone(TrendDetector(method=Traffic())).detect(stream()).method == "own"
+
+
+def test_moments_name_the_events_of_a_detection(tmp_path):
+    stream().to_csv(posts := tmp_path / "posts.csv", index=False)
+    assert main(["detect", str(posts), "--out", str(tmp_path / "events")]) == 0
+    assert main(["trends", str(posts), "--out", str(tmp_path / "out"), "--events", str(tmp_path / "events")]) == 0
+    (moment,) = pd.read_csv(tmp_path / "out" / "moments.csv").itertuples()
+    event = pd.read_csv(tmp_path / "events" / "events.csv", index_col="event").loc[moment.event]
+    assert event["title"] == moment.title and "okafor" in event["keywords"]
+    assert main(["trends", str(posts), "--out", str(tmp_path / "out"), "--events", str(tmp_path)]) == 1
+
+
+def test_the_report_names_no_folder(tmp_path):
+    (folder := tmp_path / "secret" / "posts").mkdir(parents=True)
+    stream().to_csv(folder / "a.csv", index=False)
+    (folder / "b.csv").write_text("nothing,here\n1,2\n")
+    assert main(["trends", str(folder), "--out", str(tmp_path / "out")]) == 0
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "b.csv" in page and "secret" not in page
 
 
 def test_the_command_checks_its_options_first(tmp_path, capsys):

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import TrendDetector
-from helpers.heartbeat.bags import paper_bags
-from helpers.heartbeat.paper.graph import heartbeat_graph
+from helpers import InputError, TrendDetector
+from helpers.heartbeat.paper.bags import paper_bags
+from helpers.heartbeat.paper.graph import LINKED_WORDS, heartbeat_graph
+from helpers.text.rules import TextRules
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox"]
 START = pd.Timestamp("2024-01-01", tz="UTC")
@@ -70,7 +71,9 @@ def plain_wdhg(posts, slot, per_window, score, omega):
 )
 def test_equals_the_equations(rows, per_window, score, omega):
     posts = posts_of(rows)
-    detector = TrendDetector(method="paper", slot="10s", window=f"{10 * per_window}s", score=score, omega=omega, top=4)
+    detector = TrendDetector(
+        method="paper", slot="10s", window=f"{10 * per_window}s", score=score, omega=omega, top=4, language="en"
+    )
     trends = detector.fit_predict(posts)
     beats, lists = plain_wdhg(posts, 10, per_window, score, omega)
 
@@ -95,7 +98,7 @@ def test_equals_the_equations(rows, per_window, score, omega):
 
 
 def graph_of(before, after):
-    bags = paper_bags([*before, *after])
+    bags = paper_bags([*before, *after], TextRules.of("en", None))
     return heartbeat_graph(bags.between(0, len(before)), bags.between(len(before), len(bags)))
 
 
@@ -129,6 +132,17 @@ def test_slots_left_unlisted_count_in_the_threshold(monkeypatch):
     short = detector.fit_predict(posts).heartbeat.set_index("slot_start")
     assert len(short) < 10 < len(whole)
     pd.testing.assert_frame_equal(short, whole.loc[short.index])
+
+
+def test_a_long_post_counts_all_its_words_and_links_the_first():
+    graph = graph_of([], [" ".join(f"word{n}" for n in range(10_000))])
+    assert graph.growth_factor == 10_000 and len(graph.after.edges) == LINKED_WORDS * (LINKED_WORDS - 1) // 2
+
+
+def test_a_slot_with_too_many_pairs_is_refused(monkeypatch):
+    monkeypatch.setattr("helpers.heartbeat.paper.graph.MOST_PAIRS", 5)
+    with pytest.raises(InputError, match=r"6 pairs of words.*shorter --slot"):
+        graph_of([], ["bee cat dog eel"])
 
 
 def test_presets():

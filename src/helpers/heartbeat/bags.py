@@ -1,20 +1,14 @@
-"""Posts as the words that they hold, and the paper's preprocessing (§3.3)."""
+"""Posts as the words that they hold."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
-import pyarrow.compute as pc
 
-from helpers.core.arrays import compact, firsts, gather_rows, offsets
-from helpers.text.copies import copy_groups
-from helpers.text.stopwords import STOP_WORDS
-from helpers.text.tokenizer import tokenize_distinct
-from helpers.text.tokens import Coded, Tokens
+from helpers.core.arrays import compact, gather_rows
+from helpers.text.tokens import Tokens
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -67,18 +61,8 @@ def bag(tokens: Tokens, codes: np.ndarray, names: np.ndarray) -> Bags:
     return Bags(np.searchsorted(places[first], tokens.indptr), words[first], names, places[first], tokens)
 
 
-def paper_bags(texts: pd.Series | Sequence[str]) -> Bags:
-    """A row for each post, in lower case, without stop words and words of under three letters. A duplicate's is empty.
+def paper_bags(*arguments: Any) -> Bags:
+    """Moved to `helpers.heartbeat.paper.bags`; this stays until the stream imports it from there."""
+    from helpers.heartbeat.paper.bags import paper_bags
 
-    >>> bags = paper_bags(["GOAL by #Drogba, 2-0!", "RT @cfc: goal by Drogba 2-0"])
-    >>> bags.names[bags.ids].tolist(), bags.indptr.tolist()
-    (['goal', 'drogba'], [0, 2, 2])
-    """
-    numbers, tokens = tokenize_distinct(texts)
-    originals = firsts(copy_groups(tokens))
-    kept = tokens.words_like(rf"([\pL\pM\pN].*){{3}}|{EAST_ASIAN_WORD}") & ~tokens.words_in(STOP_WORDS)
-    codes, words = Coded.of(pc.if_else(kept, tokens.words, None))
-    bags = bag(tokens.take(originals), codes, np.asarray(words))
-    lengths = np.zeros(len(numbers), np.int64)
-    lengths[firsts(numbers)[originals]] = np.diff(bags.indptr)
-    return replace(bags, indptr=offsets(lengths))
+    return paper_bags(*arguments)

@@ -14,6 +14,7 @@ _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _LADDER = (1, 10, _MINUTE, 300, 600, 1800, _HOUR, 3 * _HOUR, 6 * _HOUR, 12 * _HOUR, _DAY, 7 * _DAY, 28 * _DAY)
 _FEWEST_POSTS, _FEWEST_SLOTS, _MOST_SLOTS = 30, 12, 1500
 _MOST_ROWS = 100_000
+_SHORT_DAY = 24 / 23  # the day on which the clocks go forward is still a day
 
 
 def whole_seconds(span: Span, what: str) -> int:
@@ -23,11 +24,19 @@ def whole_seconds(span: Span, what: str) -> int:
     return round(length)
 
 
+def finest_slot(seconds: np.ndarray) -> int:
+    """The longest round length that no two different times share, such as a day where posts have only dates."""
+    gaps = np.diff(seconds)
+    if np.count_nonzero(gaps) in (0, len(gaps)):  # times that never differ, or never repeat, show no rounding
+        return 1
+    return max(slot for slot in _LADDER if slot <= min(gaps[gaps > 0].min() * _SHORT_DAY, _DAY))
+
+
 def choose_slot(seconds: np.ndarray) -> int:
     """A minute, or the nearest round length that gives slots about 30 posts each and the stream 12 to 1,500 slots.
 
     Only slots with posts are counted, and the span is twice that of the middle half of the posts, so that neither
-    gaps nor stray dates matter. `seconds` is sorted.
+    gaps nor stray dates matter. It is never below `finest_slot`. `seconds` is sorted.
 
     >>> choose_slot(np.arange(0, 7200)), choose_slot(np.arange(0, 60 * 86400, 600))
     (60, 21600)
@@ -45,7 +54,7 @@ def choose_slot(seconds: np.ndarray) -> int:
         step += 1
     while step and 0 < span < _FEWEST_SLOTS * _LADDER[step] and not too_short(_LADDER[step - 1]):
         step -= 1
-    return _LADDER[step]
+    return max(_LADDER[step], finest_slot(seconds))
 
 
 def divide(window: int, parts: int) -> int:

@@ -1,62 +1,70 @@
 """Posts in; heartbeat, flagged moments and trending keywords out."""
 
 import logging
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from numbers import Integral, Real
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from helpers.core.errors import InputError, check_choice
-from helpers.core.estimator import METHODS, Estimator
+from helpers.core.errors import check_choice
 from helpers.core.instants import as_times, whole_unix_seconds
-from helpers.core.progress import progress
-from helpers.core.spans import Span, format_span
-from helpers.heartbeat.bags import Bags, paper_bags
-from helpers.heartbeat.clock import Clock, choose_slot, divide, whole_seconds
-from helpers.heartbeat.mentions import Mentions, read_mentions
+from helpers.core.spans import format_span
+from helpers.heartbeat.clock import Clock, choose_slot, divide, finest_slot, whole_seconds
+from helpers.heartbeat.default import Surprise
+from helpers.heartbeat.method import Scan, TrendMethod
 from helpers.heartbeat.moments import find_moments
-from helpers.heartbeat.paper.presets import PRESETS, SCORES
-from helpers.heartbeat.paper.wdhg import classify, graph_series
-from helpers.heartbeat.pulse import NO_RANKING, Ranking, merge_rankings
+from helpers.heartbeat.options import TrendOptions
+from helpers.heartbeat.paper.method import Wdhg
+from helpers.heartbeat.paper.presets import PRESETS
+from helpers.heartbeat.pulse import merge_rankings
 from helpers.heartbeat.result import Trends
-from helpers.heartbeat.surprise import Settings, Tracker
+from helpers.heartbeat.surprise import TrackerSettings
 from helpers.posts import Reading, load_posts
 from helpers.posts.load import Sources
+from helpers.text.tokenizer import tokenize_distinct
 
 log = logging.getLogger(__name__)
 
-_GRAPHS = 5  # in a window, when the paper's method chooses its own slot: Eq. 11 needs a few to compare
-
-
-class Scan(NamedTuple):
-    """A stream's words, and each listed slot's scores and best words."""
-
-    bags: Bags
-    rows: np.ndarray  # each post's row of `bags`
-    slots: pd.DataFrame
-    rankings: list[Ranking]
+_NAMED: dict[str, Callable[["TrendDetector"], TrendMethod]] = {
+    Surprise.name: lambda detector: Surprise(detector.settings),
+    Wdhg.name: lambda detector: Wdhg(detector.score, detector.omega),
+}
 
 
 @dataclass(eq=False, kw_only=True)
-class TrendDetector(Estimator):
+class TrendDetector(TrendOptions):
     """Finds when a stream changes, and the keywords of each window.
 
-    `slot` and `window` are spans such as "1min". A window is one slot unless it is given, and both are chosen from
-    the stream if neither is. `top` keywords are kept for each window. `score` and `omega` (Eqs. 2, 6, 7 and 11) belong
-    to `method="paper"`, and `settings` to the default. `fit` leaves its result in `result_`.
+    Parameters
+    ----------
+    method : {"default", "paper"} or TrendMethod, default "default"
+        "paper" is the heartbeat graph of Saeed et al.
+    slot : str or timedelta, optional
+        The time that is scored as one, such as "1min". By default it is chosen from the stream.
+    window : str or timedelta, optional
+        The time that gets one list of keywords: a whole number of slots. By default, one slot.
+    top : int, default 20
+        Keywords for each window.
+    score : {"centrality", "growth", "product"}, default "centrality"
+        The paper's heartbeat: Eq. 6, 2 or 7.
+    omega : float, default 1
+        The paper's deviations above the window's mean that make a slot Strong (Eq. 11).
+    settings : TrackerSettings
+        The default method's constants.
+    language : str, optional
+        The language of all posts, such as "fr". By default each post's is found.
+    stop_words : path or collection of str, optional
+        More words that are never keywords.
+
+    Attributes
+    ----------
+    result_ : Trends
+        What `fit` found.
     """
 
-    method: str = "default"
-    slot: Span | None = None
-    window: Span | None = None
-    top: int = 20
-    score: str = "centrality"
-    omega: float = 1.0
-    settings: Settings = field(default_factory=Settings)
+    settings: TrackerSettings = field(default_factory=TrackerSettings)
 
     @classmethod
     def preset(cls, name: str, **params: Any) -> Self:
@@ -66,13 +74,15 @@ class TrendDetector(Estimator):
 
     def check(self) -> None:
         """Refuse bad parameters, before any posts are read."""
-        check_choice("method", self.method, METHODS)
-        check_choice("score", self.score, SCORES)
-        if not isinstance(self.top, Integral) or self.top < 1:
-            raise InputError(f"top must be a whole number of 1 or more, not {self.top!r}")
-        if not isinstance(self.omega, Real) or not math.isfinite(self.omega):
-            raise InputError(f"omega must be a number, not {self.omega!r}")
+        super().check()
         self.clock(np.empty(0, np.int64))
+
+    def chosen_method(self) -> TrendMethod:
+        """The method that `method` is, or names."""
+        if isinstance(self.method, TrendMethod):
+            return self.method
+        check_choice("method", self.method, _NAMED)
+        return _NAMED[self.method](self)
 
     def fit(self, posts: Sources | Reading, y: None = None) -> Self:
         """Detect in a DataFrame, files or a folder: whatever `read_posts` takes."""
@@ -92,24 +102,20 @@ class TrendDetector(Estimator):
     def scan(self, posts: pd.DataFrame) -> Scan:
         """The first stage, for a posts table. It depends on the slot, and not on the window, `score` or `omega`."""
         clock = self.clock(whole_unix_seconds(posts["time"]))
-        if self.method == "paper":
-            bags = paper_bags(posts["text"])
-            return Scan(bags, np.arange(len(posts)), *graph_series(bags, clock, top=self.top))
-        mentions = read_mentions(posts["text"])
-        columns, rankings = track(mentions, clock, self.settings, top=self.top)
-        return Scan(mentions.bags, mentions.texts, pd.DataFrame(columns), rankings)
+        numbers, tokens = tokenize_distinct(posts["text"], self.text_rules())
+        return self.chosen_method().scan(numbers, tokens, clock, self.top)._replace(languages=tokens.languages[numbers])
 
     def conclude(self, posts: pd.DataFrame, scan: Scan) -> Trends:
         """The second stage: which slots are flagged, and each window's keywords."""
         clock = self.clock(whole_unix_seconds(posts["time"]))
-        notes = tuple(self._notes(clock))
+        method = self.chosen_method()
+        notes = (*self._notes(clock), *method.notes(clock), *scan.notes)
         for note in notes:
             log.info(note)
-        paper = self.method == "paper"
-        columns = {**(classify(scan.slots, clock, score=self.score, omega=self.omega) if paper else {}), **scan.slots}
-        ranked = np.flatnonzero(columns["flagged"] if paper else np.diff(clock.bounds))
+        columns, ranked = method.judge(scan.slots, clock)
 
-        merged = merge_rankings(((clock.windows[slot], scan.rankings[slot]) for slot in ranked), self.top)
+        rankings = ((clock.windows[slot], scan.rankings[slot]) for slot in np.flatnonzero(ranked))
+        merged = merge_rankings(rankings, self.top)
         keywords = merged[["rank", "keyword", "score"]]
         keywords.insert(0, "window_start", as_times(merged["window"].to_numpy() * clock.window))
         starts = {
@@ -119,9 +125,11 @@ class TrendDetector(Estimator):
         heartbeat = pd.DataFrame({**starts, "posts": np.diff(clock.bounds), **columns})
         moments = find_moments(posts, scan.bags, scan.rows, clock, heartbeat, merged)
         spans = format_span(clock.slot), format_span(clock.window)
-        settings = {"top": self.top, **({"score": self.score, "omega": self.omega} if paper else {})}
+        settings = {"top": self.top, **method.settings}
         shown = posts[[name for name in ("id", "time", "text", "user") if name in posts]].reset_index(drop=True)
-        return Trends(keywords, heartbeat, moments, self.method, *spans, notes, shown, settings)
+        return Trends(
+            keywords, heartbeat, moments, method.name, *spans, notes, shown.assign(language=scan.languages), settings
+        )
 
     def clock(self, seconds: np.ndarray) -> Clock:
         """The slots and windows for posts at these sorted times."""
@@ -131,8 +139,14 @@ class TrendDetector(Estimator):
             return Clock(seconds, slot, window or slot)
         suited = choose_slot(seconds)
         window = window or suited
-        parts = max(window // suited, _GRAPHS if self.method == "paper" else 1)
-        return Clock(seconds, divide(window, parts) if parts > 1 else window, window)
+        wanted, finest = self.chosen_method().slots_in_window, finest_slot(seconds)
+        parts = max(window // suited, wanted)
+        slot = divide(window, parts) if parts > 1 else window
+        if slot >= finest:
+            return Clock(seconds, slot, window)
+        if self.window is None:  # the times are too coarse for that many slots, so the window grows instead
+            return Clock(seconds, finest, finest * wanted)
+        return Clock(seconds, window if window % finest else finest, window)
 
     def _notes(self, clock: Clock) -> Iterator[str]:
         slot, filled = format_span(clock.slot), np.count_nonzero(np.diff(clock.bounds))
@@ -143,8 +157,6 @@ class TrendDetector(Estimator):
             yield f"All posts lie in one slot of {slot}, so there is no earlier one to compare it with."
         elif filled and len(clock.seconds) < 3 * filled:
             yield f"Slots of {slot} hold under three posts on average, too few for a trend: try a longer --slot."
-        if self.method == "paper" and clock.per_window == 1:
-            yield "With one slot in a window, the paper's threshold makes every slot Strong: try a longer --window."
         if len(gaps := np.flatnonzero(np.diff(clock.numbers) > 1)):
             longest = gaps[np.argmax(np.diff(clock.numbers)[gaps])]
             start, stop = as_times(clock.numbers[longest : longest + 2] * clock.slot)
@@ -152,19 +164,6 @@ class TrendDetector(Estimator):
                 f"Long silences ({len(gaps):,}) are listed by their first slot alone. "
                 f"The longest lasts from {start:%Y-%m-%d %H:%M} to {stop:%Y-%m-%d %H:%M}."
             )
-
-
-def track(
-    mentions: Mentions, clock: Clock, settings: Settings, *, top: int = 20
-) -> tuple[dict[str, Any], list[Ranking]]:
-    """The default method over a whole stream: the columns `heartbeat, threshold, flagged`, and each slot's ranking."""
-    tracker, slots = Tracker(settings), len(clock.numbers)
-    heartbeat, threshold, rankings = np.zeros(slots), np.full(slots, np.nan), [NO_RANKING] * slots
-    for slot in progress(np.flatnonzero(np.diff(clock.bounds)).tolist(), "Slots"):
-        beat = tracker.advance(mentions, slice(*clock.bounds[slot : slot + 2]), top=top)
-        heartbeat[slot], threshold[slot], rankings[slot] = beat.heartbeat, beat.threshold, beat.ranking
-    threshold = pd.Series(threshold).bfill().to_numpy()  # an empty slot changes nothing
-    return {"heartbeat": heartbeat, "threshold": threshold, "flagged": heartbeat >= threshold}, rankings
 
 
 def _is_posts_table(posts: Any) -> bool:

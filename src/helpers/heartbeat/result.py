@@ -24,7 +24,7 @@ class Trends:
     - `heartbeat`, a row a slot: `slot_start, window_start, posts, heartbeat, threshold, flagged`, and for the paper's
       method all three scores: `growth, centrality, product`.
     - `moments`, a row for each window with a flagged slot: `window_start, peak, posts, heartbeat, keywords`, and the
-      `post_id` and `text` of the post that best stands for it.
+      `post_id`, `text` and `title` of the post that tells it. `with_events` adds its `event`.
     """
 
     keywords: pd.DataFrame
@@ -47,13 +47,25 @@ class Trends:
         """The result with what the reading of its posts knows."""
         return replace(
             self,
-            posts=self.posts.join(reading.extra[list(reading.kept)]),
+            posts=self.posts.join(reading.extra[list(reading.kept)]) if reading.kept else self.posts,
             skipped=reading.skipped,
             inputs=reading.files,
             kept=reading.kept,
             selection=reading.selection,
             platform=reading.platform,
         )
+
+    def with_events(self, posts: pd.DataFrame, events: pd.DataFrame) -> Self:
+        """The result, in which each moment has the `event` of its post, and that event's `title`.
+
+        Parameters
+        ----------
+        posts, events : DataFrame
+            The tables of a detection in the same posts. A moment whose post they lack keeps its own title.
+        """
+        event = self.moments["post_id"].map(posts.set_index("id")["event"]).astype("Int64")
+        title = event.map(events.astype({"event": "Int64"}).set_index("event")["title"]).astype("str")
+        return replace(self, moments=self.moments.assign(title=title.fillna(self.moments["title"]), event=event))
 
     def report(self, notes: Sequence[str] = (), *, display_timezone: str = "UTC", pseudonyms: bool = False) -> str:
         """The explorer as one HTML page.
@@ -79,7 +91,12 @@ class Trends:
 
     def write(self, out: str | Path, *, display_timezone: str = "UTC", pseudonyms: bool = False) -> None:
         """Write the tables and the report into a folder. The options are those of `report`."""
-        write_results(Path(out), self.files(display_timezone=display_timezone, pseudonyms=pseudonyms))
+        write_results(
+            Path(out),
+            self.files(display_timezone=display_timezone, pseudonyms=pseudonyms),
+            command="trends",
+            inputs=self.inputs,
+        )
 
     def __repr__(self) -> str:
         return f"<Trends: {len(self.moments):,} flagged moments in {len(self.heartbeat):,} slots of {self.slot}>"

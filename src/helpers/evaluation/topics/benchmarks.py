@@ -13,9 +13,10 @@ from helpers.baselines.topics import HISTORY, Window
 from helpers.core.errors import InputError
 from helpers.core.instants import whole_unix_seconds
 from helpers.datasets import MATCHES, load_facup, load_truth, load_worldcup, parse_terms, simulate_live
-from helpers.heartbeat.bags import Bags, paper_bags
+from helpers.heartbeat.bags import Bags
 from helpers.heartbeat.clock import whole_seconds
 from helpers.heartbeat.mentions import Mentions, read_mentions
+from helpers.heartbeat.paper.bags import paper_bags
 from helpers.posts import read_posts
 from helpers.posts.files import as_utf8, list_folder
 from helpers.posts.times import find_zone

@@ -14,27 +14,29 @@ from helpers.core.search import combinations
 from helpers.evaluation.topics.benchmarks import Benchmark
 from helpers.evaluation.topics.scores import KS, Answer, count_hits
 from helpers.heartbeat.clock import Clock, whole_seconds
-from helpers.heartbeat.detector import track
+from helpers.heartbeat.default import track
 from helpers.heartbeat.paper.graph import HeartbeatGraph, heartbeat_graph
 from helpers.heartbeat.paper.presets import SCORES
 from helpers.heartbeat.paper.wdhg import classify, graph_series
 from helpers.heartbeat.pulse import Ranking, merge_rankings
-from helpers.heartbeat.surprise import Settings
+from helpers.heartbeat.surprise import TrackerSettings
 
 Setting = Mapping[str, Any]
 
 # Eighteen settings for every method that has any: a baseline's are six of its own at each of three depths.
 DEPTHS = (2, 4, 10)  # words that each topic gives to the list of keywords
-DEFAULT_GRID = combinations({"carry": (0.35, 0.5, 0.65), "cohesion": (2.0, 1.0, 4.0), "position": (0.5, 0.75)})
+DEFAULT_GRID = combinations({"carry": (0.35, 0.5, 0.65), "cohesion": (2.0, 1.0, 4.0), "informative": (1.0, 0.5)})
 WDHG_GRID = combinations({"slot": ("1min", "30s", "10s"), "score": SCORES, "omega": (1.0, 0.6)})
 _GROUPED = 100  # keywords that are grouped into topics
 
 
 def score_default(benchmark: Benchmark, settings: Iterable[Setting] = ({},), *, ks: Sequence[int] = KS) -> pd.DataFrame:
-    """A setting names fields of `Settings`. `flagged` says whether the true window was flagged."""
+    """A setting names fields of `TrackerSettings`. `flagged` says whether the true window was flagged."""
     clock, graphs, results = _clock(benchmark, {}), _graphs(benchmark), []
     for setting in settings:
-        columns, rankings = track(benchmark.mentions, clock, replace(Settings(), **setting), top=max(_GROUPED, *ks))
+        columns, rankings = track(
+            benchmark.mentions, clock, replace(TrackerSettings(), **setting), top=max(_GROUPED, *ks)
+        )
         everywhere = np.ones(len(rankings), bool)
         results.append(_score_slots(benchmark, clock, rankings, everywhere, columns["flagged"], graphs, setting, ks))
     return pd.concat(results, ignore_index=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from helpers.core.arrays import compact, ranges
+from helpers.core.errors import InputError
 from helpers.heartbeat.bags import Bags
 from helpers.heartbeat.pulse import Ranking, best
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 TOPIC_WORDS = 10
+LINKED_WORDS = 100  # of one post
+MOST_PAIRS = 30_000_000  # of one slot
 
 
 class WordGraph(NamedTuple):
@@ -29,9 +32,16 @@ class WordGraph(NamedTuple):
 
 
 def word_graph(bags: Bags) -> WordGraph:
-    ids = bags.ids.astype(np.uint32 if len(bags.names) < 2**16 else np.int64)  # short keys sort twice as fast
+    """The graph of one slot's posts. A long post links only its first `LINKED_WORDS`, as pairs grow quadratically."""
+    indptr, linked = ranges(bags.indptr[:-1], np.minimum(np.diff(bags.indptr), LINKED_WORDS))
+    ids = bags.ids[linked].astype(np.uint32 if len(bags.names) < 2**16 else np.int64)  # short keys sort faster
     following = np.arange(1, len(ids) + 1)
-    partners = np.repeat(bags.indptr[1:], np.diff(bags.indptr)) - following  # the later words of a mention's post
+    partners = np.repeat(indptr[1:], np.diff(indptr)) - following  # the later words of a mention's post
+    if partners.sum() > MOST_PAIRS:
+        raise InputError(
+            f"the posts of one slot hold {partners.sum():,} pairs of words, and the paper's method takes "
+            f"{MOST_PAIRS:,}: choose a shorter --slot, or the default method"
+        )
     one, other = ids.repeat(partners), ids.take(ranges(following, partners)[1])
     keys = np.minimum(one, other) * len(bags.names) + np.maximum(one, other)
     return WordGraph(bags.names, bags.ids, *np.unique(keys, return_counts=True))
@@ -125,7 +135,7 @@ class HeartbeatGraph:
 def heartbeat_graph(before: Bags, after: Bags) -> HeartbeatGraph:
     """The heartbeat graph of two slots' posts.
 
-    >>> from helpers.heartbeat.bags import paper_bags
+    >>> from helpers.heartbeat.paper.bags import paper_bags
     >>> bags = paper_bags(["slow match", "goal Drogba", "goal for Drogba, great match"])
     >>> graph = heartbeat_graph(bags.between(0, 1), bags.between(1, 3))
     >>> dict(zip(graph.words, graph.weights.tolist()))
