@@ -12,8 +12,7 @@ from helpers.core.options import Option, options_of
 from helpers.core.spans import format_span, span_seconds
 from helpers.events.options import EventOptions
 from helpers.experiments.data import CORPORA, SIMULATED
-from helpers.heartbeat.detector import TrendDetector
-from helpers.heartbeat.paper.presets import SCORES
+from helpers.heartbeat.options import TrendOptions
 from helpers.posts.shapes import NAMES
 from helpers.posts.times import find_zone
 
@@ -68,14 +67,7 @@ _MODEL = {
 }
 DETECTOR_OPTIONS = {
     "events": {name: option for name, option in options_of(EventOptions).items() if name != "scheduler"},
-    "trends": options_of(TrendDetector)
-    or {
-        "method": options_of(EventOptions)["method"],
-        "slot": Option(None, "time that is scored as one, like 10s", "SPAN"),
-        "window": Option(None, "time that gets one list of keywords, like 1min", "SPAN"),
-        "omega": Option(1, "deviations above the mean that make a slot Strong", kind=float, paper=True),
-        "score": Option("centrality", "what the heartbeat measures", choices=SCORES, paper=True),
-    },
+    "trends": options_of(TrendOptions),
 }
 _BY_TASK = {
     "events": _DATA | DETECTOR_OPTIONS["events"] | _MODEL | READING,
