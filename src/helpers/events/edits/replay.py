@@ -1,7 +1,7 @@
 """What an edit does to the labels, also in a later detection whose events are not quite the same.
 
 An edit always holds for the posts that it names. Other posts follow where they share an event with those:
-see `Replay.claim`.
+see `Replay.locate`.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ from helpers.events.instances import Instances
 UNSEEN = -2  # in place of the earlier event of a post that was not there yet
 
 
-class Claim(NamedTuple):
+class Whereabouts(NamedTuple):
     """Where the posts that an edit names are now."""
 
     main: int  # the event that holds most of them
@@ -63,7 +63,7 @@ class Replay:
         except NoLongerApplies as cause:
             return grouping, Outcome(NOT_APPLIED, str(cause))
 
-    def claim(self, grouping: Grouping, edit: Edit, rows: np.ndarray) -> Claim:
+    def locate(self, grouping: Grouping, edit: Edit, rows: np.ndarray) -> Whereabouts:
         """An event follows the named posts whole if they are most of it, or if it holds more of them than any
         other event does and they outnumber its posts that were known to lie elsewhere. New posts count for neither.
         """
@@ -74,10 +74,10 @@ class Replay:
             raise NoLongerApplies("its posts were dropped")
         main, earlier = int(events[counts.argmax()]), self._earlier(edit, rows)
         strangers = earlier[(grouping.event == main) & (earlier != UNSEEN)]
-        claim = Claim(main, rows, int(counts.max()), strangers)
+        place = Whereabouts(main, rows, int(counts.max()), strangers)
         sizes = np.bincount(grouping.event - DROPPED)[events - DROPPED]
-        following = events[(2 * counts > sizes) | ((events == main) & claim.holds_main)]
-        return claim._replace(rows=np.union1d(rows, np.flatnonzero(np.isin(grouping.event, following))))
+        following = events[(2 * counts > sizes) | ((events == main) & place.holds_main)]
+        return place._replace(rows=np.union1d(rows, np.flatnonzero(np.isin(grouping.event, following))))
 
     def words(self, rows: np.ndarray) -> csr_array:
         """The keyword vectors of these posts. A post without a keyword has zeros."""
@@ -100,7 +100,7 @@ class Replay:
         return earlier
 
     def _merge(self, grouping: Grouping, edit: Edit, groups: list[np.ndarray]) -> tuple[Grouping, Outcome]:
-        first, second = (self.claim(grouping, edit, rows) for rows in groups)
+        first, second = (self.locate(grouping, edit, rows) for rows in groups)
         rows = np.r_[first.rows, second.rows, np.flatnonzero(grouping.event == second.main)]
         titles = grouping.titles
         if first.main not in titles and second.main in titles:
@@ -113,8 +113,8 @@ class Replay:
         if len(present) < 2:
             raise NoLongerApplies("the posts of fewer than two of its parts are here")
         named, parts = np.concatenate(present), np.repeat(np.arange(len(present)), list(map(len, present)))
-        claim = self.claim(grouping, edit, named)
-        followers = np.setdiff1d(claim.rows, named)
+        place = self.locate(grouping, edit, named)
+        followers = np.setdiff1d(place.rows, named)
         if len(followers):
             parts = np.r_[parts, nearest_part(self.words(followers), self.words(named), parts)]
         rows = np.r_[named, followers]
@@ -126,22 +126,22 @@ class Replay:
         rows = _require(groups[0])
         if len(groups) == 1:
             return _moved_out(grouping, rows), _applied(edit, groups, len(rows))
-        target = self.claim(grouping, edit, groups[1]).main
+        target = self.locate(grouping, edit, groups[1]).main
         return _moved(grouping, rows, target), _applied(edit, groups[:1], len(rows))
 
     def _rename(self, grouping: Grouping, edit: Edit, groups: list[np.ndarray]) -> tuple[Grouping, Outcome]:
-        claim = self.claim(grouping, edit, groups[0])
-        if claim.named < np.unique(claim.strangers, return_counts=True)[1].max(initial=0):
+        place = self.locate(grouping, edit, groups[0])
+        if place.named < np.unique(place.strangers, return_counts=True)[1].max(initial=0):
             raise NoLongerApplies("its event has become part of a larger one")
-        renamed = replace(grouping, titles={**grouping.titles, claim.main: edit.title})
-        return renamed, _applied(edit, groups, np.count_nonzero(grouping.event == claim.main))
+        renamed = replace(grouping, titles={**grouping.titles, place.main: edit.title})
+        return renamed, _applied(edit, groups, np.count_nonzero(grouping.event == place.main))
 
     def _drop(self, grouping: Grouping, edit: Edit, groups: list[np.ndarray]) -> tuple[Grouping, Outcome]:
-        claim = self.claim(grouping, edit, groups[0])
-        dropped = _relabelled(grouping, claim.rows, DROPPED, DROPPED)
-        if not claim.holds_main:
+        place = self.locate(grouping, edit, groups[0])
+        dropped = _relabelled(grouping, place.rows, DROPPED, DROPPED)
+        if not place.holds_main:
             return dropped, Outcome(IN_PART, "its posts were dropped from a larger event, of which the rest is kept")
-        return dropped, _applied(edit, groups, len(claim.rows))
+        return dropped, _applied(edit, groups, len(place.rows))
 
 
 def _require(rows: np.ndarray) -> np.ndarray:

@@ -12,11 +12,14 @@ from scipy.cluster.hierarchy import dendrogram
 from helpers.report.plots.network import box
 from helpers.report.style import BLACK, GREY, PALETTE, VERMILION, use_style
 
+MOST_POSTS, ID_LETTERS = 16, 3  # what fits across a drawing of groups
+
 
 def use_teaching_style() -> None:
     """The workbook's look for figures, and tables that show whole posts."""
     use_style()
     pd.set_option("display.max_colwidth", None, "display.max_columns", None, "display.precision", 2)
+    pd.set_option("display.html.use_mathjax", False)  # or two dollar signs in a post would start a formula
 
 
 def group_colours(labels: Sequence | np.ndarray) -> list[str]:
@@ -77,7 +80,9 @@ def plot_trees(trees: Mapping[str, np.ndarray], names: Sequence[str]) -> Figure:
 
 
 def plot_groups(posts: pd.DataFrame, title: str = "") -> Figure:
-    """Posts in order of arrival, a row for each `event` and a colour for each `story`."""
+    """Posts in order of arrival, a row for each `event` and a colour for each `story`. Of many, the first few."""
+    if len(posts) > MOST_POSTS:
+        posts, title = posts.iloc[:MOST_POSTS], f"{title} (the first {MOST_POSTS} of {len(posts):,} posts)".strip()
     rows, events = pd.factorize(posts["event"])
     colours = np.array(group_colours(posts["story"]))
     figure = Figure(figsize=(7.5, 1.5 + 0.32 * len(events)))
@@ -86,7 +91,7 @@ def plot_groups(posts: pd.DataFrame, title: str = "") -> Figure:
         members = np.flatnonzero(rows == row)
         axes.plot(members, rows[members], color=colours[members[0]])
     for column, name in enumerate(posts["id"]):
-        box(axes, (column, rows[column]), f" {name} ", colours[column], 10)
+        box(axes, (column, rows[column]), f" {str(name)[-ID_LETTERS:]} ", colours[column], 10)
     stories = posts.groupby("event", sort=False)["story"].first()
     axes.set_yticks(range(len(events)), [f"event {event}, story {story}" for event, story in stories.items()])
     axes.set_xticks(range(len(posts)), posts["time"].dt.strftime("%a\n%H:%M"), size=8)
