@@ -100,6 +100,7 @@ def test_a_story_takes_the_new_title_of_the_event_that_names_it():
 def test_every_event_can_be_dropped_and_posts_brought_back(tmp_path):
     empty = small(FLOOD + STRIKE).drop(1).drop(2)
     assert empty.events.empty and empty.stories.empty and len(empty.posts) == 9
+    empty.write(tmp_path)
     back = empty.move(FLOOD[0], None)
     assert back.events[["event", "story", "posts"]].to_numpy().tolist() == [[3, 3, 1]]
 
@@ -221,3 +222,20 @@ def test_a_notebook_shows_whole_texts_and_no_formula():
     text = "Elm tolls rise from $5 to $10 <b> " + "and more " * 30 + "in the end"
     shown = small([text]).posts_of(1)[["text"]]._repr_html_()
     assert "in the end" in shown and "mathjax_ignore" in shown and "<b>" not in shown
+
+
+def test_a_file_that_is_given_again_changes_nothing(tmp_path):
+    found = small(FLOOD + STRIKE)
+    found.rename(1, "First").write(tmp_path)
+    later = found.rename(2, "Other").apply_edits(tmp_path / "edits.json").rename(1, "Second")
+    again = later.apply_edits(tmp_path / "edits.json")
+    assert len(again.edits) == 3 and again.events["title"].tolist() == ["Second", "Other"]
+
+
+def test_the_inputs_own_columns_come_back_with_each_post(tmp_path):
+    frame = pd.DataFrame({"time": ["2024-05-02", "2024-05-01"], "text": FLOOD[:2], "user": ["a", "b"], "likes": [3, 4]})
+    frame.to_csv(tmp_path / "in.csv", index=False)
+    EventDetector().detect(tmp_path / "in.csv").write(tmp_path / "out")
+    written = pd.read_csv(tmp_path / "out/posts.csv")
+    assert " ".join(written) == "id time text event story user file row thread language likes"
+    assert written[["user", "language", "likes"]].to_numpy().tolist() == [["b", "en", 4], ["a", "en", 3]]

@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
     out, results = arguments.out, arguments.results
     check_destination(out.parent, [out.name], command="sample")
     posts = read_result_table(results / "posts.csv", ["id", "time", "text", *LEVELS])
-    posts = posts.fillna({"text": ""}).sort_values("time", kind="stable", ignore_index=True)
+    posts = posts.sort_values("time", kind="stable", ignore_index=True)
     instances = find_instances(posts, relations=())
     sheet = draw_sheet(posts, instances, size=arguments.size, level=arguments.level, seed=arguments.seed)
     sheet.write(out, results)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.arrays import renumber
+from helpers.core.errors import InputError
 from helpers.events.describe.tables import Tables, tabulate
 from helpers.events.instances import Instances
 
@@ -17,6 +18,13 @@ LABELS = ("event", "story", "thread")
 def labels_of(column: pd.Series) -> np.ndarray:
     """A column of event or story numbers as integers, with DROPPED for the blanks."""
     return column.fillna(DROPPED).to_numpy(np.int64)
+
+
+def rows_of_event(labels: np.ndarray, event: int) -> np.ndarray:
+    rows = np.flatnonzero(labels == event)
+    if not len(rows) or event == DROPPED:
+        raise InputError(f"there is no event {event!r}")
+    return rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +50,13 @@ class Grouping:
         if dropped.any():
             labels = labels.astype("Int64").mask(pd.Series(dropped), axis=0)
         events, stories = (table[table["story"] != DROPPED].reset_index(drop=True) for table in tables[1:3])
-        return Tables(posts.assign(**labels), *self._retitled(events, stories), tables.links)
+        return self.retitled(Tables(posts.assign(**labels), events, stories, tables.links))
 
-    def _retitled(self, events: pd.DataFrame, stories: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """A story bears the title of one of its events, and so changes with it."""
+    def retitled(self, tables: Tables) -> Tables:
+        """The tables with `titles`. A story bears the title of its best event."""
         if not self.titles:
-            return events, stories
-        titles = events["event"].map(self.titles).astype("str").fillna(events["title"])
-        naming = events["title"] == events["story"].map(stories.set_index("story")["title"])
-        of_story = titles[naming].groupby(events["story"][naming]).first()
-        story_titles = stories["story"].map(of_story).astype("str").fillna(stories["title"])
-        return events.assign(title=titles), stories.assign(title=story_titles)
+            return tables
+        events, stories = tables.events, tables.stories
+        events = events.assign(title=events["event"].map(self.titles).astype("str").fillna(events["title"]))
+        best = events.drop_duplicates("story").set_index("story")["title"]
+        return tables._replace(events=events, stories=stories.assign(title=best[stories["story"]].array))

@@ -1,8 +1,7 @@
 """The result of a detection: its tables, and the way to all that can be asked of them or done to them."""
 
-import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,27 +12,23 @@ from scipy.sparse import csr_array
 
 from helpers.core.errors import InputError
 from helpers.events.continuity.numbers import CHANGES_FILE, changes
-from helpers.events.continuity.previous import NUMBERS_FILE, Previous, numbers_text, read_previous
+from helpers.events.continuity.previous import NUMBERS_FILE, numbers_text
 from helpers.events.describe.groups import keyword_profiles
 from helpers.events.describe.tables import Tables
 from helpers.events.edits import actions
-from helpers.events.edits.corrected import corrected
 from helpers.events.edits.history import History
-from helpers.events.edits.record import EDITS_FILE, Edit, Edits, read_edits
+from helpers.events.edits.record import EDITS_FILE, Edits
 from helpers.events.examples import typical_rows
 from helpers.events.explanation import Explanation, explain
 from helpers.events.folder import FILES, write_folder
 from helpers.events.frames import TextFrame, check_unchanged, with_input_columns
-from helpers.events.grouping import labels_of
+from helpers.events.grouping import labels_of, rows_of_event
 from helpers.events.instances import Instances
 from helpers.events.method import EventMethod
-from helpers.events.review import PAIRS, STABILITY
-from helpers.events.review.answers import Judged
-from helpers.events.review.methods import METHODS_FILE, methods_text
-from helpers.events.review.sheet import Sheet, draw_sheet
-from helpers.events.review.stability import stability
-from helpers.events.review.tuning import Tuning, candidate_events, tuned, tuning_sheet
-from helpers.events.review.validation import Validation
+from helpers.events.review.methods import METHODS_FILE, methods
+from helpers.events.review.sheet import sample
+from helpers.events.review.stability import with_stability
+from helpers.events.review.tuning import Tuning, events_by_detail, tuned, tuning_questions
 from helpers.posts import Reading
 from helpers.posts.content import Content
 from helpers.similarity.kies import Kies
@@ -43,8 +38,6 @@ if TYPE_CHECKING:
 
     from helpers.events.pipeline import Pipeline
     from helpers.report.explorer.widget import Explorer
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,7 +87,7 @@ class Detection:
         cls, pipeline: "Pipeline", reading: Reading, instances: Instances, tables: Tables, settings: Mapping[str, Any]
     ) -> "Detection":
         """The result that a pipeline's tables and the reading of their posts make together."""
-        posts = with_input_columns(tables.posts, reading.extra)
+        posts = with_input_columns(tables.posts.assign(language=instances.languages), reading.extra)
         origin = reading.files, reading.kept, reading.selection, reading.platform
         return cls(posts, *tables[1:], reading.skipped, pipeline.method, instances, dict(settings), *origin, pipeline)
 
@@ -167,13 +160,9 @@ class Detection:
             As for `report`.
         """
         contents = self.contents(display_timezone=display_timezone, pseudonyms=pseudonyms)
+        contents |= {METHODS_FILE: self.methods(), **(more or {})}
         undone = self.corrections.undone if self.corrections else ()
-        write_folder(
-            Path(out),
-            {**contents, METHODS_FILE: self.methods(), **(more or {})},
-            self.files,
-            [*self.edits.made, *undone],
-        )
+        write_folder(Path(out), contents, self.files, [*self.edits.made, *undone])
 
     def plot_timeline(self, *, top: int = 20) -> "Figure":
         """The traffic, and the `top` events in time."""
@@ -191,7 +180,7 @@ class Detection:
 
     def posts_of(self, event: int) -> pd.DataFrame:
         """Every post of an event, in order of time."""
-        return self.posts.iloc[actions.rows_of_event(labels_of(self.posts["event"]), event)]
+        return self.posts.iloc[rows_of_event(labels_of(self.posts["event"]), event)]
 
     def examples(self, event: int, count: int = 3) -> pd.DataFrame:
         """Up to `count` posts that are typical of an event and unlike each other, the most typical first."""
@@ -221,63 +210,14 @@ class Detection:
 
     # Correcting
 
-    def merge(self, a: int, b: int) -> "Detection":
-        """The result with event `b` joined to event `a`, which keeps its number and its story."""
-        return self._edited(actions.merge(self.history, a, b))
-
-    def split(self, event: int, threads: Iterable[int] | None = None) -> "Detection":
-        """The result with an event cut in two. The part that leaves gets a new number, in the same story.
-
-        Parameters
-        ----------
-        event : int
-        threads : iterable of int, optional
-            The threads that leave. By default the posts are divided by their words, and the smaller part leaves.
-        """
-        if threads is None:
-            return self._edited(actions.split(self.history, event))
-        return self._edited(actions.split_threads(self.history, event, labels_of(self.posts["thread"]), threads))
-
-    def move(self, post_ids: Iterable[str] | str, event: int | None) -> "Detection":
-        """The result with some posts in another event. Their copies stay where they are.
-
-        Parameters
-        ----------
-        post_ids : id, or iterable of ids
-        event : int or None
-            Where they go. None makes a new event of them.
-        """
-        ids = post_ids if isinstance(post_ids, Iterable) and not isinstance(post_ids, str) else [post_ids]
-        return self._edited(actions.move(self.history, self.rows_of(ids), event))
-
-    def rename(self, event: int, title: str) -> "Detection":
-        """The result with your own title for an event."""
-        return self._edited(actions.rename(self.history, event, title))
-
-    def drop(self, event: int) -> "Detection":
-        """The result without an event. Its posts stay in `posts`, with no event, story or thread."""
-        return self._edited(actions.drop(self.history, event))
-
-    def undo(self) -> "Detection":
-        """The result without its last edit."""
-        return corrected(self, self.history.undo())
-
-    def apply_edits(self, edits: str | Path | Iterable[Edit]) -> "Detection":
-        """The result after the edits in a file that `write` or the report saved. `edits` then gives each outcome."""
-        if isinstance(edits, str | Path):
-            edits = read_edits(Path(edits))
-        return corrected(self, self.history.including(tuple(edits)))
-
-    def continue_from(self, previous: "str | Path | Detection | Previous") -> "Detection":
-        """The result with the edits, numbers and titles of an earlier one, or of the folder that it was written to."""
-        if isinstance(previous, Detection):
-            previous = previous.history.as_previous(previous.events)
-        elif not isinstance(previous, Previous):
-            previous = read_previous(Path(previous))
-        history = self.history.following(previous)
-        if (history.previous_rows < 0).all():
-            log.warning("The previous result has none of these posts' ids, so every event is new.")
-        return corrected(self, history)
+    merge = actions.merge
+    split = actions.split
+    move = actions.move
+    rename = actions.rename
+    drop = actions.drop
+    undo = actions.undo
+    apply_edits = actions.apply_edits
+    continue_from = actions.continue_from
 
     @property
     def edits(self) -> Edits:
@@ -294,62 +234,17 @@ class Detection:
 
     # Evidence
 
-    def sample(self, size: int = PAIRS, *, level: str = "event", seed: int = 0) -> Sheet:
-        """A blind, stratified sheet of pairs, whose answers give this result's precision and recall.
+    sample = sample
+    tuning_questions = tuning_questions
+    tuned = tuned
+    with_stability = with_stability
+    methods = methods
 
-        Parameters
-        ----------
-        size : int, default 200
-            The number of pairs. Pairs that tuned the result are never among them.
-        level : {"event", "story"}, default "event"
-            What the two posts are to share.
-        seed : int, default 0
-        """
-        self.check_unchanged()
-        excluded = self.tuning.pairs if self.tuning else ()
-        return draw_sheet(self.posts, self.instances, size=size, level=level, seed=seed, excluded=excluded)
-
-    def tuning_questions(self, size: int = 30, *, seed: int = 0) -> Sheet:
-        """Up to `size` pairs on which finer and coarser details disagree, for `tuned`."""
-        return tuning_sheet(self.posts, self.instances, self._candidates, size, seed)
-
-    def tuned(self, sheet: Sheet, *answers: Judged) -> "Detection":
-        """The result at the detail that fits the answers best, with its edits applied again. See its `tuning`.
-
-        Parameters
-        ----------
-        sheet : Sheet
-            From `tuning_questions`, or from `sample`.
-        *answers : path or DataFrame
-            An answered copy of the sheet for each judge.
-        """
-        return tuned(self, self._candidates, sheet, answers)
-
-    def with_stability(self, top: int = 20, *, runs: int = 9, seed: int = 0) -> "Detection":
-        """The result with a column `stability` in `events`: from 0 to 1, how well each comes back in other runs.
-
-        Parameters
-        ----------
-        top : int, default 20
-            How many of the leading events get a score.
-        runs : int, default 9
-            Detections to make, each on 80% of the distinct posts and at a nearby detail.
-        seed : int, default 0
-        """
-        self.check_unchanged()
-        scores = stability(self.pipeline, self.posts, self.instances, self.events["event"][:top], runs=runs, seed=seed)
-        return replace(self, events=self.events.assign(**{STABILITY: self.events["event"].map(scores)}))
-
-    def methods(self, validation: Validation | None = None) -> str:
-        """A paragraph for a paper, with settings, versions, corrections, any `validation`, and references."""
-        return methods_text(self, validation)
+    # For the modules behind those methods
 
     @cached_property
-    def _candidates(self) -> dict[float, np.ndarray]:
-        return candidate_events(self)
-
-    def _edited(self, edit: Edit) -> "Detection":
-        return corrected(self, self.history.then([edit]))
+    def events_by_detail(self) -> dict[float, np.ndarray]:
+        return events_by_detail(self)
 
     @property
     def tables(self) -> Tables:

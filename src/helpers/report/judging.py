@@ -9,6 +9,7 @@ from helpers.core.errors import InputError
 from helpers.core.extras import extra
 from helpers.events.review.answers import ANSWER, NO, PAIR, UNSURE, YES
 from helpers.events.review.sheet import Sheet
+from helpers.posts import read_results
 from helpers.posts.output import write_whole
 
 widgets = extra("ipywidgets", "workbook")
@@ -41,7 +42,7 @@ class Judging(widgets.VBox):  # type: ignore[name-defined]
         """The file is read before each answer, so that whatever else was written into it stays."""
         if not self.path.exists():
             return self.sheet.questions.copy()
-        saved = pd.read_csv(self.path, dtype="str", keep_default_na=False)
+        saved = read_results(self.path)
         if ANSWER not in saved or list(saved.get(PAIR, [])) != list(self.sheet.questions[PAIR]):
             raise InputError(f"{self.path}: does not hold these questions in their order; name another file")
         return saved.assign(**{ANSWER: saved[ANSWER].astype("str").fillna("")})

@@ -10,6 +10,7 @@ import pandas as pd
 from helpers.core.errors import InputError
 from helpers.events.edits.record import EDITS_FILE, Edit, read_edits, read_versioned
 from helpers.events.grouping import Grouping, labels_of
+from helpers.posts import read_results
 
 FORMAT = 1
 NUMBERS_FILE = "numbers.json"
@@ -38,7 +39,7 @@ def read_previous(folder: Path) -> Previous:
         if not all(isinstance(numbers.get(f"highest_{level}"), int) for level in highest):
             raise InputError(f"{path}: must give highest_event and highest_story as whole numbers")
         highest = {level: max(number, numbers[f"highest_{level}"]) for level, number in highest.items()}
-    titles = events.dropna().drop_duplicates("event").set_index("event")["title"]
+    titles = events[events["title"] != ""].dropna().drop_duplicates("event").set_index("event")["title"]
     return Previous(posts["id"], event, story, titles, highest["event"], highest["story"], read_saved_edits(folder))
 
 
@@ -56,7 +57,10 @@ def read_result_table(path: Path, columns: list[str]) -> pd.DataFrame:
     """These columns of a table that `detect` wrote, with event and story numbers as nullable integers."""
     if not path.is_file():
         raise InputError(f"{path.parent}: holds no {path.name}; name a folder that `eventbook detect` wrote")
-    table = pd.read_csv(path, dtype="str", keep_default_na=False, na_values=[""])
+    try:
+        table = read_results(path)
+    except ValueError as error:
+        raise InputError(f"{path}: is not as `eventbook detect` wrote it ({str(error).strip()})") from error
     if missing := [name for name in columns if name not in table]:
         raise InputError(f"{path}: has no column {missing[0]!r}, so it is not as `eventbook detect` wrote it")
     table = table[columns]

@@ -26,8 +26,10 @@ def corrected(result: "Detection", history: History) -> "Detection":
         if outcome.status != APPLIED and known[number - 1 : number] != [outcome]:
             log.warning("Edit %d (%s) was %s: %s.", number, edit, outcome.status, outcome.note)
 
-    posts, events, stories, links = history.grouping.tables(result.posts, result.instances)
     before, now = result.history.grouping, history.grouping
+    only_renamed = now.event is before.event and now.titles.keys() >= before.titles.keys()
+    tables = now.retitled(result.tables) if only_renamed else now.tables(result.posts, result.instances)
+    posts, events, stories, links = tables
     events = _with_added_columns(events, result.events, "event", now.event, before.event)
     stories = _with_added_columns(stories, result.stories, "story", now.story, before.story)
     return replace(result, posts=posts, events=events, stories=stories, links=links, corrections=history)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import dropwhile
 
 import numpy as np
 import pandas as pd
@@ -53,8 +53,9 @@ class History:
         return replace(self, grouping=grouping, edits=Edits((*self.edits.made, *edits), tuple(outcomes)))
 
     def including(self, edits: Sequence[Edit]) -> "History":
-        """After the edits of a file, which may begin with those that are made already."""
-        return self.then(edits[_shared_start(self.edits.made, edits) :])
+        """After the edits of a file, less those at its start that are made already, in that order."""
+        made = iter(self.edits.made)
+        return self.then(list(dropwhile(lambda edit: edit in made, edits)))
 
     def following(self, previous: Previous) -> "History":
         """With the previous detection's edits and numbers put before any edits so far."""
@@ -84,7 +85,3 @@ class History:
         start = replace(start, replay=replace(self.replay, earlier=np.r_[previous.event, UNSEEN][rows]))
         edited = start.then(previous.edits)
         return replace(edited, grouping=renumbered(edited.grouping, previous, rows))
-
-
-def _shared_start(first: Sequence[Edit], second: Sequence[Edit]) -> int:
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))

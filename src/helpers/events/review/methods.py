@@ -30,7 +30,8 @@ REFERENCES = {  # by the words that cite them
 }
 
 
-def methods_text(result: "Detection", validation: "Validation | None" = None) -> str:
+def methods(result: "Detection", validation: "Validation | None" = None) -> str:
+    """A paragraph for a paper, with settings, versions, corrections, any `validation`, and references."""
     sentences = [*_data(result), *_method(result), *_corrections(result), *_stability(result)]
     paragraph = " ".join([*sentences, *([validation.sentence()] if validation else [])])
     references = [reference for words, reference in REFERENCES.items() if words in paragraph]
@@ -50,10 +51,11 @@ def _data(result: "Detection") -> list[str]:
 def _method(result: "Detection") -> list[str]:
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     settings = "; ".join(f"{name}: {value}" for name, value in {"method": result.model.name, **result.settings}.items())
-    network = result.instances.network
+    network, fold = result.instances.network, result.model.fold
     sentences = [
         f"We grouped them with eventbook {__version__} (Python {platform.python_version()}, {libraries}).",
-        f"Events were {result.model.event.description(network)}.",
+        f"{'Threads' if fold else 'Events'} were {result.model.event.description(network)}.",
+        *([f"To make events, threads were {fold.description(network)}."] if fold else []),
         f"Stories were {result.model.story.description(network)}.",
         f"The settings were: {settings}.",
     ]

@@ -14,7 +14,7 @@ from helpers.events.describe.groups import keyword_profiles
 from helpers.events.frames import TextFrame
 from helpers.events.grouping import DROPPED, labels_of
 from helpers.events.instances import Instances
-from helpers.events.review import LEAST_PAIRS, LEVELS
+from helpers.events.review import LEAST_PAIRS, LEVELS, PAIRS
 from helpers.events.review.answers import ANSWER, PAIR, Judged
 from helpers.events.review.key import Key, grouping_digest
 from helpers.events.review.pairs import draw_pairs
@@ -22,6 +22,7 @@ from helpers.events.review.validation import Validation, validate
 from helpers.posts.output import write_result
 
 if TYPE_CHECKING:
+    from helpers.events.result import Detection
     from helpers.report.judging import Judging
 
 
@@ -77,6 +78,22 @@ class Sheet:
         if self.key is None:
             raise InputError("these questions were chosen to tune, so they cannot validate: draw others with `sample`")
         return validate(self.key, sheets)
+
+
+def sample(result: "Detection", size: int = PAIRS, *, level: str = "event", seed: int = 0) -> Sheet:
+    """A blind, stratified sheet of pairs, whose answers give this result's precision and recall.
+
+    Parameters
+    ----------
+    size : int, default 200
+        The number of pairs. Pairs that tuned the result are never among them.
+    level : {"event", "story"}, default "event"
+        What the two posts are to share.
+    seed : int, default 0
+    """
+    result.check_unchanged()
+    excluded = result.tuning.pairs if result.tuning else ()
+    return draw_sheet(result.posts, result.instances, size=size, level=level, seed=seed, excluded=excluded)
 
 
 def draw_sheet(

@@ -13,7 +13,6 @@ from helpers.core.errors import InputError
 from helpers.core.progress import progress
 from helpers.events.edits.corrected import corrected
 from helpers.events.grouping import LABELS
-from helpers.events.instances import Instances
 from helpers.events.options import LEAST_DETAIL, MOST_DETAIL
 from helpers.events.review.answers import PAIR, Judged
 from helpers.events.review.sheet import Sheet, generator, questions_of
@@ -53,7 +52,7 @@ def at_detail(pipeline: "Pipeline", factor: float) -> "Pipeline":
     return replace(pipeline, method=pipeline.method.adjusted(detail=factor))
 
 
-def candidate_events(result: "Detection") -> dict[float, np.ndarray]:
+def events_by_detail(result: "Detection") -> dict[float, np.ndarray]:
     """Each post's event under each of the FACTORS that is allowed, coarsest first."""
     factors = [factor for factor in FACTORS if LEAST_DETAIL <= factor * _detail(result) <= MOST_DETAIL]
     return {
@@ -61,13 +60,13 @@ def candidate_events(result: "Detection") -> dict[float, np.ndarray]:
     }
 
 
-def tuning_sheet(
-    posts: pd.DataFrame, instances: Instances, candidates: dict[float, np.ndarray], size: int, seed: int
-) -> Sheet:
-    """Pairs that one candidate joins and the next finer one parts, equally many for each such step.
+def tuning_questions(result: "Detection", size: int = 30, *, seed: int = 0) -> Sheet:
+    """Up to `size` pairs on which finer and coarser details disagree, for `tuned`.
 
-    A post is drawn by the log of the factor by which the step shrinks its event, which is what AMI counts.
+    Each step from one candidate to the next finer gets equally many of the pairs that it parts. A post is drawn by
+    the log of the factor by which the step shrinks its event, which is what AMI counts.
     """
+    posts, instances, candidates = result.posts, result.instances, result.events_by_detail
     random, pairs = generator(size, LEAST_QUESTIONS, seed), set()
     steps = []
     for coarse, fine in pairwise(events[instances.rows] for events in candidates.values()):
@@ -85,12 +84,18 @@ def tuning_sheet(
     return Sheet(questions_of(posts, instances.rows[random.permutation(sorted(pairs))], "tuning"), "event", None)
 
 
-def tuned(
-    result: "Detection", candidates: dict[float, np.ndarray], sheet: Sheet, answers: Sequence[Judged]
-) -> "Detection":
-    """The result detected again at the best of the candidates, and then corrected as it was."""
+def tuned(result: "Detection", sheet: Sheet, *answers: Judged) -> "Detection":
+    """The result at the detail that fits the answers best, with its edits applied again. See its `tuning`.
+
+    Parameters
+    ----------
+    sheet : Sheet
+        From `tuning_questions`, or from `sample`.
+    *answers : path or DataFrame
+        An answered copy of the sheet for each judge.
+    """
     result.check_unchanged()
-    tuning = _best_detail(result, candidates, sheet, answers)
+    tuning = _best_detail(result, result.events_by_detail, sheet, answers)
     pipeline = at_detail(result.pipeline, tuning.detail / _detail(result))
     instances, tables = pipeline.outputs(result.posts)
     found = replace(
