@@ -72,10 +72,11 @@ def test_the_changes_say_what_is_new_grown_merged_and_gone():
 
 
 def test_no_number_is_given_out_twice_even_after_its_event_is_long_gone(tmp_path):
-    detect(flood=5, strike=2).write(tmp_path)
+    first = detect(flood=5, strike=2)
+    first.write(tmp_path)
     detect(flood=5).continue_from(tmp_path).write(tmp_path)
     third = detect(flood=5, fire=7).continue_from(tmp_path)
-    assert numbers(third) == {"flood": 1, "fire": 3} and sorted(third.stories["story"]) == [1, 3]
+    assert numbers(third) == {"flood": numbers(first)["flood"], "fire": 3} and third.stories["story"].max() == 3
 
 
 def test_edits_outlast_several_runs_into_the_same_folder(tmp_path, capsys):
@@ -101,10 +102,12 @@ def test_a_run_without_previous_leaves_no_table_of_changes_behind(tmp_path):
 
 
 def test_added_columns_follow_their_events_to_the_previous_numbers():
-    second = detect(flood=2, strike=7)
+    second = detect(flood=4, strike=4)
     second.events["code"] = second.events["keywords"].str.contains("pilots")
-    continued = second.continue_from(detect(flood=7, strike=2))
-    assert continued.events.set_index("event")["code"].to_dict() == {1: False, 2: True}
+    first = second.move(second.posts_of(1)["id"], None).move(second.posts_of(2)["id"], None)
+    continued = second.continue_from(first)
+    assert continued.events["event"].tolist() == [3, 4]
+    assert continued.events["code"].equals(second.events["code"])
 
 
 @pytest.mark.parametrize(

@@ -81,12 +81,12 @@ def test_any_sequence_of_edits_keeps_the_tables_in_agreement_and_replays_and_und
 
 
 def test_keywords_follow_a_merge_and_a_split_takes_it_apart_again():
-    found = small(FLOOD + STRIKE)
+    found = small([*FLOOD, *STRIKE, "Lovely cake for tea", "New album out soon", "Who else hates sprouts"])
     flood, strike = event_of(found, FLOOD[0]), event_of(found, STRIKE[0])
     merged = found.merge(flood, strike)
-    assert set(merged.events["keywords"].iloc[0].split()) & set(STRIKE[0].split())
+    assert {"floods", "pilots"} <= set(merged.events.set_index("event").at[flood, "keywords"].split())
     for parted in (merged.split(flood), merged.split(flood, threads=[2])):
-        assert (members(parted, flood), members(parted, 3)) == (set(FLOOD), set(STRIKE))
+        assert (members(parted, flood), members(parted, len(found.events) + 1)) == (set(FLOOD), set(STRIKE))
         assert "pilots" not in parted.events.set_index("event").at[flood, "keywords"]
 
 

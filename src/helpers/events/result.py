@@ -174,6 +174,8 @@ class Detection:
         """The graph of a story's `top` events; by default, of the best story."""
         from helpers.report.plots.detection import plot_story
 
+        if self.stories.empty:
+            raise InputError("there is no story to draw, as every event was dropped")
         return plot_story(self, self.stories["story"].iloc[0] if story is None else story, top=top)
 
     # Looking inside

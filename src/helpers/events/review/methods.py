@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from helpers import __version__
 from helpers.events.edits.record import NOT_APPLIED
+from helpers.events.method import Stage
 from helpers.events.review import STABILITY
 from helpers.events.review.stability import NEARBY, SHARE_KEPT
 
@@ -32,7 +33,7 @@ REFERENCES = {  # by the words that cite them
 
 def methods(result: "Detection", validation: "Validation | None" = None) -> str:
     """A paragraph for a paper, with settings, versions, corrections, any `validation`, and references."""
-    sentences = [*_data(result), *_method(result), *_corrections(result), *_stability(result)]
+    sentences = [*_data(result), *_method(result), *correction_sentences(result), *stability_sentences(result)]
     paragraph = " ".join([*sentences, *([validation.sentence()] if validation else [])])
     references = [reference for words, reference in REFERENCES.items() if words in paragraph]
     return "\n\n".join([paragraph, *references]) + "\n"
@@ -51,12 +52,9 @@ def _data(result: "Detection") -> list[str]:
 def _method(result: "Detection") -> list[str]:
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     settings = "; ".join(f"{name}: {value}" for name, value in {"method": result.model.name, **result.settings}.items())
-    network, fold = result.instances.network, result.model.fold
     sentences = [
         f"We grouped them with eventbook {__version__} (Python {platform.python_version()}, {libraries}).",
-        f"{'Threads' if fold else 'Events'} were {result.model.event.description(network)}.",
-        *([f"To make events, threads were {fold.description(network)}."] if fold else []),
-        f"Stories were {result.model.story.description(network)}.",
+        *stage_sentences(result),
         f"The settings were: {settings}.",
     ]
     if result.tuning:
@@ -64,7 +62,16 @@ def _method(result: "Detection") -> list[str]:
     return sentences
 
 
-def _corrections(result: "Detection") -> list[str]:
+def stage_sentences(result: "Detection") -> list[str]:
+    """How each stage of the method groups. The report prints these too, so they hold no text of the user's."""
+    model, network = result.model, result.instances.network
+    stages: list[tuple[str, Stage]] = [("Events were", model.event)]
+    if model.fold:
+        stages = [("Threads were", model.event), ("Threads were then", model.fold)]
+    return [f"{start} {stage.description(network)}." for start, stage in [*stages, ("Stories were", model.story)]]
+
+
+def correction_sentences(result: "Detection") -> list[str]:
     actions = Counter(edit.action for edit, outcome in result.edits if outcome.status != NOT_APPLIED)
     listed = ", ".join(f"{action}: {count}" for action, count in actions.items())
     sentences = [f"We then corrected the result ({listed})."] if actions else []
@@ -73,7 +80,7 @@ def _corrections(result: "Detection") -> list[str]:
     return [*sentences, f"The result has {len(result.events):,} events in {len(result.stories):,} stories."]
 
 
-def _stability(result: "Detection") -> list[str]:
+def stability_sentences(result: "Detection") -> list[str]:
     if STABILITY not in result.events or (scores := result.events[STABILITY].dropna()).empty:
         return []
     return [
