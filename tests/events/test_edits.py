@@ -84,10 +84,11 @@ def test_keywords_follow_a_merge_and_a_split_takes_it_apart_again():
     found = small([*FLOOD, *STRIKE, "Lovely cake for tea", "New album out soon", "Who else hates sprouts"])
     flood, strike = event_of(found, FLOOD[0]), event_of(found, STRIKE[0])
     merged = found.merge(flood, strike)
-    assert {"floods", "pilots"} <= set(merged.events.set_index("event").at[flood, "keywords"].split())
+    keywords = merged.events.set_index("event").at[flood, "keywords"]
+    assert "floods" in keywords and "airport" in keywords
     for parted in (merged.split(flood), merged.split(flood, threads=[2])):
         assert (members(parted, flood), members(parted, len(found.events) + 1)) == (set(FLOOD), set(STRIKE))
-        assert "pilots" not in parted.events.set_index("event").at[flood, "keywords"]
+        assert "airport" not in parted.events.set_index("event").at[flood, "keywords"]
 
 
 def test_a_story_takes_the_new_title_of_the_event_that_names_it():
