@@ -3,7 +3,8 @@
   python run.py [TASK...]         build the quick profile: simulated data, no download
   python run.py paper [TASK...]   build on the public corpora, and rewrite figures/
   python run.py test [OPTION...]  lint, types and tests; the options go to pytest
-  python run.py lab [OPTION...]   JupyterLab; the options go to it
+  python run.py lab [OPTION...]   JupyterLab, on the start page; the options go to it
+  python run.py book [paper]      open the built report in your browser
 
   python run.py experiment NAME KEY=VALUE...   change any setting; KEY=a,b runs both. Alone, it lists the keys
   python run.py compare [NAME...]              finished experiments side by side
@@ -20,6 +21,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import webbrowser
 from contextlib import closing
 from difflib import get_close_matches
 from pathlib import Path
@@ -28,8 +30,9 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP, EXTRA, UNFINISHED, LOCK = (VENV / f"eventbook.{name}" for name in ("stamp", "extra", "unfinished", "lock"))
-COMMANDS = ("quick", "paper", "test", "lab", "experiment", "compare")
+COMMANDS = ("quick", "paper", "test", "lab", "book", "experiment", "compare")
 SUPPORTED = ((3, 11), (3, 12), (3, 13))
+START = "notebooks/README.md"
 TORCH = "torch==2.13.0"
 WORKBOOK = ("eventbook", "jupyterlab", "ploomber", "torch-geometric")  # the mark of an install with the workbook extra
 PIP = [str(VENV_PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-q", "-c", "constraints.txt"]
@@ -156,13 +159,19 @@ def test(python: Path, options: list[str]) -> int:
 
 
 def lab(python: Path, options: list[str]) -> int:
-    """JupyterLab without Ploomber's extensions.
+    """JupyterLab on the start page, and without Ploomber's extensions.
 
-    One uploads notebooks to a cloud service. The other injects a cell that overrides what the reader sets by hand.
+    One of those uploads notebooks to a cloud service. The other injects a cell that overrides the reader's parameters.
     """
     folder = ROOT / "output" / ".jupyter"
     off = {"ploomber": False, "ploomber_extension": False}
     settings = {
+        "jupyter_lab_config.json": {
+            "LabApp": {"default_url": f"/lab/tree/{START}" if (ROOT / START).exists() else "/lab"}
+        },
+        "labconfig/default_setting_overrides.json": {
+            "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}}
+        },
         "jupyter_server_config.json": {"ServerApp": {"jpserver_extensions": off}},
         "jupyter_notebook_config.json": {"NotebookApp": {"nbserver_extensions": off}},
         "labconfig/page_config.json": {"disabledExtensions": {"ploomber-extension": True}},
@@ -171,6 +180,16 @@ def lab(python: Path, options: list[str]) -> int:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(json.dumps(content))
     return hand_over(python, ["jupyterlab", *options], JUPYTER_CONFIG_PATH=str(folder))
+
+
+def book(options: list[str]) -> int:
+    profile = "paper" if "paper" in options else "quick"
+    index = ROOT / "output" / profile / "index.html"
+    if not index.is_file():
+        sys.exit(f"run.py: there is no report of the {profile} profile yet. `python run.py {profile}` builds it.")
+    print(f"Report: {index}")
+    webbrowser.open(index.as_uri())
+    return 0
 
 
 def hand_over(python: Path, module: list[str], **variables: str) -> int:
@@ -193,6 +212,8 @@ def main(words: list[str]) -> int:
             if not (Path(word).stem[:1].isdigit() or "*" in word):
                 hint = "".join(f" Did you mean {close}?" for close in get_close_matches(word, COMMANDS, n=1))
                 sys.exit(f"run.py: {word!r} is neither a command nor a task.{hint}\n\n{__doc__}")
+    if command == "book":
+        return book(rest)
     if command == "test" and not in_checkout():
         sys.exit("run.py: the tests are in eventbook's repository, and this is a copy of the workbook alone.")
     python = choose_python(paper=command == "paper")

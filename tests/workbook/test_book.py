@@ -5,16 +5,20 @@ import json
 import lxml.html
 import papermill
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.core.errors import InputError
-from helpers.workbook.book import chapters, draw_dag, notebook_html, write_book
+from helpers.workbook.book import chapters, draw_dag, write_book
 from helpers.workbook.build import INCOMPLETE, build
+from helpers.workbook.notebook_html import notebook_html
 from helpers.workbook.publish import publish
 from helpers.workbook.run import Run
 
 DRAW = """
 import matplotlib.pyplot as plt, numpy as np, pandas as pd
 from helpers.workbook import Task
+import tqdm.auto
+list(tqdm.auto.tqdm(tqdm.tqdm(range(3))))
 task = Task("10_draw", profile, upstream, data="Invented corpus")
 numbers = pd.DataFrame({"y": np.random.default_rng(seed).random(3)})
 figure, axes = plt.subplots()
@@ -22,6 +26,15 @@ axes.plot(numbers.y)
 task.figure("line", figure, numbers)
 task.say(f"The first is {numbers.y[0]:.3f}.")
 """
+DRAWN = ("line.csv", "line.pdf", "line.png")
+
+
+def assert_whole(run):
+    for path in (run.index, run.folder / "99_report/10_draw.html"):
+        page = lxml.html.parse(path)
+        assert all((path.parent / link).is_file() for link in page.xpath("//@href"))
+        assert {source[:15] for source in page.xpath("//@src | //@srcset")} == {"data:image/png;"}
+        assert str(run.folder) not in path.read_text()
 
 
 def test_a_complete_paper_run_is_bound_and_published(workbook, capsys):
@@ -37,12 +50,10 @@ def test_a_complete_paper_run_is_bound_and_published(workbook, capsys):
     assert build("paper") == 0
     assert capsys.readouterr().out.splitlines()[-1] == f"Report: {run.index}"
     assert "The first is 0.637." in run.index.read_text()
-    for path in (run.index, run.folder / "99_report/10_draw.html"):
-        page = lxml.html.parse(path)
-        assert all((path.parent / link).is_file() for link in page.xpath("//@href"))
-        assert {source[:15] for source in page.xpath("//@src | //@srcset")} == {"data:image/png;"}
+    assert_whole(run)
+    assert "it/s" not in workbook.read("99_report/10_draw.html", "paper")
     published = {path.relative_to(figures).as_posix() for path in figures.rglob("*")}
-    assert published == {"10_draw", "10_draw/line.csv", "10_draw/line.png", "mine.txt", "record.json"}
+    assert published == {"10_draw", *(f"10_draw/{name}" for name in DRAWN), "mine.txt", "record.json"}
     record = (figures / "record.json").read_text()
     assert str(workbook.root) not in record
     assert json.loads(record)["tasks"]["10_draw"]["settings"]["seed"] == 0
@@ -56,11 +67,25 @@ def test_a_complete_paper_run_is_bound_and_published(workbook, capsys):
     with pytest.raises(InputError, match="10_draw is incomplete or out of date"):
         publish(run)
 
-    # Plain papermill, from the folder in which JupyterLab starts a kernel, writes the same, and withdraws the book.
+    # Plain papermill, from the folder in which JupyterLab starts a kernel, writes the same and leaves the book whole.
     papermill.execute_notebook("notebooks/10_draw.ipynb", None, {"profile": "paper"}, cwd="notebooks")
-    for name in ("line.csv", "line.png"):
+    assert not run.record("10_draw")
+    for name in DRAWN:
         assert (run.folder / "10_draw/figures" / name).read_bytes() == (figures / "10_draw" / name).read_bytes()
-    assert not run.index.exists()
+    assert_whole(run)
+
+
+def test_the_quick_book_leads_with_the_published_verdicts(workbook):
+    workbook.add_report()
+    before = Run("quick").sources("99_report"), Run("paper").sources("99_report")
+    (published := workbook.root / "figures/70_scorecard").mkdir(parents=True)
+    (published / "scorecard.csv").write_text("paper,where,claim,verdict,data\nP,Table I,A <beats> B,inconclusive,\n")
+    run = Run("quick")
+    assert run.sources("99_report") != before[0] and Run("paper").sources("99_report") == before[1]
+    run.clear("99_report")
+    text = lxml.html.parse(write_book(run, [], draw_dag(run, [], workbook.root / "dag.png"))).getroot().text_content()
+    places = [text.index(part) for part in ("Hao Peng", "Zafar Saeed", "A <beats> B", "simulated data")]
+    assert places == sorted(places) and "inconclusive: 1" in text
 
 
 def test_a_run_that_lacks_a_corpus_or_fails_says_so_and_leaves_figures_alone(workbook, capsys):
@@ -90,7 +115,7 @@ def test_a_task_that_went_on_without_a_corpus_is_tried_again(workbook):
 
 
 def render(*cells):
-    return lxml.html.fragment_fromstring(notebook_html({"cells": cells}), create_parent=True)
+    return lxml.html.fragment_fromstring(notebook_html(new_notebook(cells=list(cells))), create_parent=True)
 
 
 @pytest.mark.parametrize(
@@ -103,13 +128,13 @@ def render(*cells):
     ],
 )
 def test_equations_become_mathml(tex):
-    page = render({"cell_type": "markdown", "source": tex})
+    page = render(new_markdown_cell(tex))
     assert page.xpath("//math") and not set("$\\&") & set(page.text_content())
 
 
 @pytest.mark.parametrize("post", ["<script>x</script>", r"$\text{<script>x</script>}$", r"$\href{javascript:x}{y}$"])
 def test_printed_text_stays_text(post):
-    outputs = [{"text": post}, {"data": {"text/markdown": post}}, {"data": {"text/plain": post}}]
-    page = render({"cell_type": "code", "source": post, "metadata": {}, "outputs": outputs})
+    shown = [new_output("display_data", {kind: post}) for kind in ("text/markdown", "text/plain", "text/latex")]
+    page = render(new_code_cell(post, outputs=[new_output("stream", text=post), *shown]))
     assert not page.xpath("//script | //@href")
     assert page.text_content().count(post) >= 3

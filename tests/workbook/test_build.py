@@ -84,8 +84,7 @@ def test_a_failed_override_a_changed_result_and_a_run_by_hand_are_not_current(wo
         assert result.read_text() == "half 1"
 
     def by_hand():
-        Task("10_a", "quick")
-        result.write_text("whole")
+        (Task("10_a", "quick").folder / "n").write_text("whole")
 
     assert build("quick") == 0
     for spoil in (fail, result.unlink, by_hand):

@@ -1,3 +1,4 @@
+import pickle
 import sys
 import time
 
@@ -6,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from helpers.datasets import simulate
 from helpers.workbook.cache import cached_call
 from helpers.workbook.code import Package
 
@@ -89,6 +91,13 @@ def test_a_kernel_older_than_an_edit_stores_nothing(computed, toy):
 )
 def test_arguments_count_by_content(computed, make):
     assert [computed("def f(x): pass", make(k)) for k in (0, 0, 1)] == [True, False, True]
+
+
+def test_a_table_that_came_from_the_cache_is_the_same_argument(computed):
+    posts = simulate(100).posts
+    for table in (posts, posts[posts.index % 3 > 0].assign(n=1), posts.iloc[5:9], posts["text"]):
+        assert computed("def f(x): pass", table)
+        assert not computed("def f(x): pass", pickle.loads(pickle.dumps(table)))
 
 
 def test_a_path_counts_by_its_file_and_a_failure_is_not_stored(computed, tmp_path):

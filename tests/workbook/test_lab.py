@@ -17,8 +17,9 @@ NOTEBOOK = Path(__file__).parents[2] / "notebooks/00_data.ipynb"
 
 @pytest.fixture
 def lab(workbook):
-    """The address of a JupyterLab on a workbook with the first real notebook."""
-    shutil.copy(NOTEBOOK, "notebooks")
+    """The address of a JupyterLab on a workbook with the start page and the first real notebook."""
+    for path in (NOTEBOOK, NOTEBOOK.with_name("README.md")):
+        shutil.copy(path, "notebooks")
     workbook.save(NOTEBOOK.stem)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--IdentityProvider.token=t"]
     options += ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
@@ -38,7 +39,7 @@ def lab(workbook):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
-def test_a_pipeline_notebook_runs_cell_by_cell_without_ploombers_extensions(workbook, lab):
+def test_the_start_page_leads_to_a_notebook_that_runs_without_ploombers_extensions(workbook, lab):
     kinds = [cell["cell_type"] for cell in json.loads(NOTEBOOK.read_bytes())["cells"]]
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(
@@ -46,7 +47,8 @@ def test_a_pipeline_notebook_runs_cell_by_cell_without_ploombers_extensions(work
         )
         page = browser.new_page(viewport={"width": 1200, "height": 900})
         page.set_default_timeout(120_000)
-        page.goto(f"{lab}/lab/tree/notebooks/{NOTEBOOK.name}?token=t")
+        page.goto(f"{lab}/?token=t")
+        page.get_by_role("link", name="the data", exact=True).click()
         page.get_by_text("| Idle").wait_for()
         page.locator(".jp-Cell .jp-InputPrompt").first.click()
         for place, kind in enumerate(kinds):

@@ -117,6 +117,15 @@ def test_one_failed_check_fails_the_test_command_but_all_run(script):
     assert len(script.calls) == 4
 
 
+def test_the_book_opens_in_the_browser_once_it_is_built(script, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", script.calls.append)
+    with pytest.raises(SystemExit, match=r"`python run\.py paper` builds it"):
+        script.main(["book", "paper"])
+    (script.ROOT / "output/paper").mkdir(parents=True)
+    (index := script.ROOT / "output/paper/index.html").touch()
+    assert script.main(["book", "paper"]) == 0 and script.calls == [index.as_uri()]
+
+
 def test_telemetry_is_off(script, monkeypatch):
     from ploomber_core.telemetry.telemetry import check_telemetry_enabled
 

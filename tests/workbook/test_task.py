@@ -47,6 +47,30 @@ def test_a_new_run_leaves_nothing_of_the_last_but_its_cache():
     assert second.cached(pd.Timestamp.now) == value
 
 
+def test_making_a_task_by_hand_changes_nothing_and_writing_spares_the_book(capsys):
+    first = Task("10_a", "quick")
+    first.say("Built.")
+    first.run.seal("10_a", sources=first.run.sources("10_a"), upstream={})
+    first.run.index.write_text("The book")
+    second = Task("10_a", "quick")
+    assert "10_a" not in second.run.stale()
+    second.say("By hand.")
+    assert "10_a" in second.run.stale() and "replaces the built results" in capsys.readouterr().out
+    assert second.run.index.read_text() == "The book"
+
+
+@pytest.mark.parametrize(("profile", "title"), [("quick", "Simulated data"), ("paper", "")])
+def test_a_figures_pdf_has_no_title_but_for_a_warning(profile, title):
+    figure, axes = plt.subplots()
+    axes.set_title("Scores")
+    titles = {}
+    figure.canvas.mpl_connect(
+        "draw_event", lambda drawn: titles.update({type(drawn.canvas).__name__: figure.get_suptitle()})
+    )
+    Task("10_a", profile, data="TREC").figure("bars", figure, pd.DataFrame())
+    assert titles["FigureCanvasPdf"] == title and not axes.get_title()
+
+
 def test_upstream_by_hand():
     with pytest.raises(InputError, match=r"run `python run\.py quick 10_a`"):
         Task("11_b", "quick", ["10_a"])

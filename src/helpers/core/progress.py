@@ -1,5 +1,6 @@
 """Progress bars that appear only once work has turned out to be long."""
 
+import os
 from collections.abc import Iterable, Iterator, Sized
 from time import monotonic
 from typing import TypeVar
@@ -15,7 +16,7 @@ def progress(items: Iterable[T], what: str, *, total: int | None = None) -> Iter
     remaining, due = iter(items), monotonic() + PATIENCE
     for done, item in enumerate(remaining, 1):
         yield item
-        if monotonic() > due:
+        if monotonic() > due and not os.environ.get("TQDM_DISABLE"):  # which tqdm's widget does not heed
             from tqdm.auto import tqdm
 
             yield from tqdm(remaining, desc=what, total=total, initial=done, mininterval=1, leave=False)

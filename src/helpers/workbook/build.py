@@ -15,6 +15,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any
+from unittest.mock import patch
 
 from filelock import Timeout
 from papermill.exceptions import PapermillExecutionError
@@ -24,6 +25,7 @@ from ploomber.exceptions import BaseException as PloomberError
 from ploomber.exceptions import DAGBuildError, DAGCycle, DAGRenderError
 from ploomber.executors.abc import Executor
 from ploomber.spec import DAGSpec
+from ploomber.table import TaskReport
 from ploomber.tasks import NotebookRunner
 from traitlets.config import Config
 from yaml import YAMLError
@@ -36,6 +38,8 @@ from helpers.workbook.run import BUILDING, FAILURE, MISSING, NOTEBOOK, REPORT, R
 INCOMPLETE = 3  # the exit status of a run whose only fault is a missing corpus
 CORES = core_count()
 JOBS = min(CORES, 4)  # more would cost memory, and few tasks are ready at once
+_NEVER_RUN = {"timestamp": None, "stored_source_code": None, "params": None}
+_IN_KERNELS = {BUILDING: "1", "TQDM_DISABLE": "1"}  # a stored notebook would show a progress bar for ever
 _PAPERMILL = {
     "progress_bar": False,
     "start_timeout": 300,
@@ -76,8 +80,8 @@ def mark_stale(dag: DAG) -> None:
             or run.record(name)["settings"] != _settings(task)
             or any(earlier.exec_status != TaskStatus.Skipped for earlier in task.upstream.values())
         ):
+            task.product.metadata.update_locally(_NEVER_RUN)  # for Ploomber's reports
             task.render(force=True)
-            task.product._outdated_code_dependency_status = task.product._is_outdated_status = True  # for its reports
 
 
 @contextmanager
@@ -97,7 +101,8 @@ def _only_build(run: Run) -> Iterator[None]:
 class Notebooks(Executor):
     """Runs the notebooks that are ready side by side, a thread watching each kernel, and seals those that finish.
 
-    Ploomber's own parallel executor spends a core on polling, and its workers outlive a killed build.
+    Ploomber's own parallel executor spends a core on polling, cannot give a timed task the machine to itself, stops
+    the report when one task fails, and has workers that outlive a killed build.
     """
 
     def __init__(self) -> None:
@@ -107,51 +112,49 @@ class Notebooks(Executor):
 
     def __call__(self, dag: DAG, show_progress: bool = True) -> list[Any]:
         run = _run_of(dag)
-        with _only_build(run):
+        with _only_build(run), patch.dict(os.environ, _IN_KERNELS):
             mark_stale(dag)  # once more: another build may have run since the DAG was rendered
-            if REPORT in run.stale():
-                run.clear(REPORT)
-            outcomes = self._run_all(dag, run)
+            if REPORT in run.stale() or any(task.exec_status != TaskStatus.Skipped for task in dag.values()):
+                run.clear(REPORT)  # it shows results that are about to be replaced
+            outcomes = _run_all(dag, run)
         if failed := [name for name, outcome in outcomes.items() if outcome is None]:
             raise DAGBuildError(f"not built: {', '.join(failed)}")
         return list(outcomes.values())
 
-    def _run_all(self, dag: DAG, run: Run) -> dict[str, Any]:
-        """Ploomber's report of each task that was due, or None where it did not finish."""
-        waiting = {name: dag[name] for name in sorted(dag) if dag[name].exec_status != TaskStatus.Skipped}
-        running: dict[str, bool] = {}  # whether it must have the machine to itself
-        outcomes: dict[str, Any] = {}
-        ended: SimpleQueue[tuple[str, Any]] = SimpleQueue()
-        limits = [key for key in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS") if key not in os.environ]
-        log.info("%d of %d tasks to run", len(waiting), len(dag))
-        while waiting or running:
-            for name, task in list(waiting.items()):
-                if task.upstream.keys() & (waiting.keys() | running.keys()):
-                    continue
-                alone = bool(_settings(task).get("alone"))
-                lacking = [earlier for earlier in task.upstream if earlier in outcomes and outcomes[earlier] is None]
-                if lacking and name != REPORT:  # the report is where the run says what it lacks
-                    log.info("%s: not run, for want of %s", name, lacking[0])
-                    run.clear(name)
-                    running[name] = False
-                    ended.put((name, None))
-                elif len(running) < JOBS and not any(running.values()) and not (alone and running):
-                    # Kernels inherit this. Libraries that each spin on every core slow one another down many times.
-                    os.environ.update(dict.fromkeys(limits, str(CORES if alone else CORES // JOBS)), **{BUILDING: "1"})
-                    running[name] = alone
-                    task.exec_status = TaskStatus.WaitingExecution
-                    Thread(target=lambda t: ended.put((t.name, _execute(t, run))), args=[task], daemon=True).start()
-                else:
-                    continue
-                del waiting[name]
-            name, outcomes[name] = ended.get()
-            del running[name]
-        for key in (*limits, BUILDING):
-            os.environ.pop(key, None)
-        return outcomes
+
+def _run_all(dag: DAG, run: Run) -> dict[str, TaskReport | None]:
+    """Ploomber's report of each task that was due, or None where it did not finish."""
+    waiting = {name: dag[name] for name in sorted(dag) if dag[name].exec_status != TaskStatus.Skipped}
+    running: dict[str, bool] = {}  # whether it must have the machine to itself
+    outcomes: dict[str, TaskReport | None] = {}
+    ended: SimpleQueue[tuple[str, TaskReport | None]] = SimpleQueue()
+    limits = [key for key in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS") if key not in os.environ]
+    log.info("%d of %d tasks to run", len(waiting), len(dag))
+    while waiting or running:
+        for name, task in list(waiting.items()):
+            if task.upstream.keys() & (waiting.keys() | running.keys()):
+                continue
+            alone = bool(_settings(task).get("alone"))
+            lacking = [earlier for earlier in task.upstream if earlier in outcomes and outcomes[earlier] is None]
+            if lacking and name != REPORT:  # the report is where the run says what it lacks
+                log.info("%s: not run, for want of %s", name, lacking[0])
+                run.clear(name)
+                running[name] = False
+                ended.put((name, None))
+            elif len(running) < JOBS and not any(running.values()) and not (alone and running):
+                # Kernels inherit this. Libraries that each spin on every core slow one another down many times.
+                os.environ.update(dict.fromkeys(limits, str(CORES if alone else CORES // JOBS)))
+                running[name] = alone
+                Thread(target=lambda t: ended.put((t.name, _execute(t, run))), args=[task], daemon=True).start()
+            else:
+                continue
+            del waiting[name]
+        name, outcomes[name] = ended.get()
+        del running[name]
+    return outcomes
 
 
-def _execute(task: NotebookRunner, run: Run) -> Any:
+def _execute(task: NotebookRunner, run: Run) -> TaskReport | None:
     """Run and seal one task. Returns Ploomber's report of it, or None if it failed."""
     name, started = task.name, time.monotonic()
     log.info("%s: started", name)
@@ -160,7 +163,8 @@ def _execute(task: NotebookRunner, run: Run) -> Any:
             sources, upstream = Run(run.profile, run.root).sources(name), run.seals(list(task.upstream))
             run.clear(name)  # Ploomber's metadata goes too, so that a run cut short cannot count as current
             task.executor_params = _PAPERMILL | task.executor_params
-            report, _ = task._build(catch_exceptions=False)
+            task.run()
+            task.product.metadata.update(str(task.source), task.params.to_json_serializable(params_only=True))
             after = Run(run.profile, run.root)
             if after.sources(name) != sources or str(task.source) != "\n".join(text for _, text in after.cells(name)):
                 sources = "edited during the build"
@@ -179,7 +183,7 @@ def _execute(task: NotebookRunner, run: Run) -> Any:
         return None
     task.exec_status = TaskStatus.Executed
     log.info("%s: done in %.0f s", name, seconds)
-    return report
+    return TaskReport.with_data(name=name, ran=True, elapsed=seconds)
 
 
 def build(profile: str, patterns: Sequence[str] = ()) -> int:

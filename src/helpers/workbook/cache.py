@@ -1,16 +1,17 @@
 """A disk cache for calls, keyed by their arguments and by the code that they can reach."""
 
-import dis
 import hashlib
 import io
+import keyword
 import pickle
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -24,91 +25,80 @@ T = TypeVar("T")
 _KERNEL_STARTED = time.time()
 
 
-def _code_objects(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _code_objects(constant)
+class _Key(cloudpickle.Pickler):
+    """Pickles a call in order to hash it.
 
-
-class _Key(pickle.Pickler):
-    """Walks a value as pickle does, but spells out by content what pickle would store by name or by memory layout."""
+    cloudpickle stores a notebook's function with its code and the variables that it reads. `persistent_id` leaves
+    out what differs between two kernels, such as line numbers and addresses, and notes the package's code in use.
+    """
 
     def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file, protocol=5)
-        self.statements: set[str] = set()  # Python lines that mention whatever of the package the value uses
-        self._open: list[int] = []
+        super().__init__(file)
+        self.mentions: set[str] = set()  # lines of Python that name whatever the call uses
+        self._seen: set[object] = set()
 
     def persistent_id(self, value: Any) -> Any:
-        if type(value) in (int, float, bytes, list, tuple, dict):
-            return None
-        if isinstance(value, str):  # pickle writes equal strings differently when they are one object
-            return value.encode(errors="surrogatepass")
-        if isinstance(value, set | frozenset):
-            return sorted(map(self.of, value))
-        if isinstance(value, np.ndarray | np.generic):
-            content = value.tolist() if value.dtype.hasobject else value.tobytes()
-            return [str(value.dtype), value.shape, content]
-        if isinstance(value, pd.DataFrame):
-            return [value.columns, value.index, [column for _, column in value.items()]]
-        if isinstance(value, pd.Series):
-            return [value.name, value.index, pd.Index(value)]
-        if isinstance(value, pd.Index):
-            content = value.asi8 if isinstance(value, pd.DatetimeIndex) else value.to_numpy()
-            return [list(value.names), str(value.dtype), getattr(value, "categories", None), content]
-        if sparse.issparse(value):
-            rows = value.tocsr().sorted_indices()
-            return [type(value).__name__, rows.shape, rows.indptr, rows.indices, rows.data]
-        if isinstance(value, Path):
-            return [value.name, file_digest(value) if value.is_file() else result_hashes(value)]
-        if isinstance(value, ModuleType):
-            self.statements.add(f"import {value.__name__}")
-            return [value.__name__]
-        if type(value).__module__ == "torch" and hasattr(value, "detach"):  # pickle writes a tensor's address
-            return [value.detach().cpu().to_dense().numpy()]
-        if isinstance(value, FunctionType | type):
-            return self._definition(value)
-        if callable(value) and hasattr(value, "__wrapped__") and not hasattr(value, "__self__"):  # numba, lru_cache
-            return [value.__wrapped__]
+        """What to pickle in place of a value, or None to pickle the value itself."""
+        match value:
+            case str():  # pickle writes equal strings differently when they are one object
+                return value.encode(errors="surrogatepass")
+            case set() | frozenset():
+                return sorted(value, key=repr)
+            case np.ndarray() | pd.DataFrame() | pd.Series() | pd.Index() | sparse.sparray() | sparse.spmatrix():
+                return _content(value)
+            case Path():
+                return [value.name, file_digest(value) if value.is_file() else result_hashes(value)]
+            case ModuleType():
+                self.mentions.add(f"import {value.__name__}")
+                return value.__name__
+            case CodeType():  # any of its names may be a module that it imports, or a lazy name of the package
+                self.mentions.update(f"import {name}; _ = {name!r}" for name in value.co_names if _is_module_name(name))
+                return [value.co_code, value.co_names, value.co_consts]
+            case type() | FunctionType() if isinstance(value, type) or value.__module__ != "__main__":
+                if _is_module_name(str(value.__module__)):
+                    self.mentions.add(f"from {value.__module__} import _")
+                is_new = value not in self._seen  # a definition may refer to itself
+                self._seen.add(value)
+                return [value.__module__, value.__qualname__, _parts(value) if is_new else None]
+            case MethodType() if not isinstance(value.__func__, FunctionType):  # a compiled library's
+                return [value.__self__, value.__name__]
+            case _ if type(value).__module__ == "torch" and hasattr(value, "detach"):  # pickle writes its address
+                return [value.detach().cpu().to_dense().numpy()]
+            case _ if callable(value) and hasattr(value, "__wrapped__") and not hasattr(value, "__self__"):
+                return [value.__wrapped__]  # as of numba or `functools.cache`
         return None
 
-    def of(self, value: object) -> str:
-        file = io.BytesIO()
-        key = _Key(file)
-        key.statements, key._open = self.statements, self._open
-        key.dump(value)
-        return hashlib.sha256(file.getbuffer()).hexdigest()
 
-    def _definition(self, value: Any) -> list[Any]:
-        """A library's function or class by its name; a notebook's by its code and the variables that it reads."""
-        name = [value.__module__, value.__qualname__]
-        if id(value) in self._open:
-            return name
-        self._open.append(id(value))
-        parts: list[Any] = []
-        if value.__module__ != "__main__":
-            self.statements.add(f"from {value.__module__} import _")
-        if isinstance(value, type):
-            if value.__module__ == "__main__":
-                members = {key: getattr(member, "fget", member) for key, member in vars(value).items()}
-                parts = [value.__bases__, {k: m for k, m in members.items() if _is_content(k, m)}]
-        elif value.__module__ == "__main__" or "<" in value.__qualname__:
-            codes = list(_code_objects(value.__code__))
-            names = sorted({name for code in codes for name in code.co_names})
-            self.statements.update(f"_ = {name!r}" for name in names)  # lazy names, and imports inside the function
-            steps = [step for code in codes for step in dis.get_instructions(code)]
-            modules = [step.argval for step in steps if step.opname == "IMPORT_NAME" and step.argval]
-            self.statements.update(f"import {module}" for module in modules)
-            read = sorted({step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")})
-            variables = value.__globals__ if value.__module__ == "__main__" else {}  # a module's are in its hash
-            parts = [
-                [[c.co_code, c.co_names, [k for k in c.co_consts if not isinstance(k, CodeType)]] for c in codes],
-                [value.__defaults__, value.__kwdefaults__, [cell.cell_contents for cell in value.__closure__ or ()]],
-                {name: value.__globals__[name] for name in read if name in variables},
-            ]
-        content = self.of(parts) if parts else None
-        self._open.pop()
-        return [*name, content]
+def _parts(value: Any) -> list[Any]:
+    """What the hash of its module does not tell about a class or a function."""
+    if isinstance(value, FunctionType):
+        is_local = "<" in value.__qualname__
+        closure = [cell.cell_contents for cell in value.__closure__ or ()]
+        return [value.__code__, value.__defaults__, value.__kwdefaults__, closure] if is_local else []
+    if value.__module__ != "__main__":
+        return []
+    members = {name: getattr(member, "fget", member) for name, member in vars(value).items()}
+    return [value.__bases__, {name: member for name, member in members.items() if _is_content(name, member)}]
+
+
+def _content(value: Any) -> list[Any]:
+    """What an array or a table holds. Its pickle, and so `joblib.hash`, changes with its layout in memory."""
+    match value:
+        case np.ndarray():
+            return [str(value.dtype), value.shape, value.tolist() if value.dtype.hasobject else value.tobytes()]
+        case pd.DataFrame():
+            return [value.columns, value.index, [column for _, column in value.items()]]
+        case pd.Series():
+            return [value.name, value.index, pd.Index(value)]
+        case pd.Index():
+            entries = value.asi8 if isinstance(value, pd.DatetimeIndex) else value.to_numpy()
+            return [list(value.names), str(value.dtype), getattr(value, "categories", None), entries]
+    rows = value.tocsr().sorted_indices()
+    return [type(value).__name__, rows.shape, rows.indptr, rows.indices, rows.data]
+
+
+def _is_module_name(name: str) -> bool:
+    return all(part.isidentifier() and not keyword.iskeyword(part) for part in name.split("."))
 
 
 def _is_content(name: str, member: object) -> bool:
@@ -119,10 +109,10 @@ def cached_call(
     function: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any], *, folder: Path, package: Package
 ) -> T:
     """The result of this call as stored in `folder`, or else the call's result, which is then stored."""
-    key = _Key(io.BytesIO())
-    content = key.of([function, args, sorted(kwargs.items())])
-    code = package.reach("\n".join(sorted(key.statements)))
-    path = folder / digest(content, code, versions())
+    key = _Key(pickled := io.BytesIO())
+    key.dump([function, args, sorted(kwargs.items())])
+    code = package.reach("\n".join(sorted(key.mentions)))
+    path = folder / digest(hashlib.sha256(pickled.getbuffer()).hexdigest(), code, versions())
     if path.exists():
         return pickle.loads(path.read_bytes())
     value = function(*args, **kwargs)

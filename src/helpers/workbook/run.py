@@ -77,6 +77,12 @@ class Run:
         tasks = yaml.safe_load(re.sub(r"{{\s*(\w+)\s*}}", lambda name: str(env.get(name[1], name[0])), text))["tasks"]
         return dict(sorted({Path(task["source"]).stem: task for task in tasks}.items()))
 
+    @property
+    def published_verdicts(self) -> Path | None:
+        """The scorecard of the last complete paper run, with which the quick profile's report begins."""
+        path = self.root / FIGURES / "70_scorecard" / "scorecard.csv"
+        return path if self.profile == "quick" and path.is_file() else None
+
     def matching(self, pattern: str) -> list[str]:
         """The tasks that an item of a notebook's `upstream` stands for."""
         return [name for name in self.entries if fnmatchcase(name, pattern)] if "*" in pattern else [pattern]
@@ -111,6 +117,8 @@ class Run:
             cells, entry = self.cells(name), self.entries[name]
             code = "\n".join(_as_python(text) for kind, text in cells if kind in ("code", "parameters"))
             inputs = [self.root / path for path in entry.get("params", {}).get("resources_", {}).values()]
+            if name == REPORT and self.published_verdicts:
+                inputs.append(self.published_verdicts)
             hashes = [path.is_file() and file_digest(path) for path in inputs]
             self._sources[name] = digest(
                 cells, entry, self.upstream(name), hashes, self.package.reach(code), versions()
@@ -165,16 +173,17 @@ class Run:
         return {name: why for name in self.entries if (why := reason(name))}
 
     def clear(self, name: str) -> None:
-        """Leave the task an empty folder, and withdraw the report, which shows what was in it."""
-        with self.lock("clear"):
-            (self.folder / name / RECORD).unlink(missing_ok=True)
+        """Leave the task an empty folder. Its seal goes first, so that a half-emptied folder is not current."""
+        folder = self.folder / name
+        (folder / RECORD).unlink(missing_ok=True)
+        if name == REPORT:
             self.index.unlink(missing_ok=True)
-            for folder in filter(Path.exists, (self.folder / REPORT, self.folder / name)):
-                shutil.rmtree(folder)
-            (self.folder / name).mkdir()
+        if folder.exists():
+            shutil.rmtree(folder)
+        folder.mkdir(parents=True)
 
     def lock(self, name: str = "build") -> BaseFileLock:
-        """The lock of the whole build, or of one task or step. The system frees it when its holder dies."""
+        """The lock of the whole build, or of one task. The system frees it when its holder dies."""
         (self.folder / ".locks").mkdir(parents=True, exist_ok=True)
         return FileLock(self.folder / ".locks" / name, is_singleton=True)
 

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
@@ -23,32 +24,61 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SIMULATED = "simulated data"
+TRUETYPE = 42  # publishers refuse the Type 3 fonts that matplotlib embeds by default
 
 
 class Task:
-    """Where a notebook reads and writes. Making one empties its folder, so that nothing outlives the run that made it.
+    """Where a pipeline notebook reads and writes.
 
-    `name` is the notebook's file name without `.ipynb`. `data` names the paper profile's data set in titles; the quick
-    profile always says "simulated data" instead.
+    Parameters
+    ----------
+    name : str
+        The notebook's file name without `.ipynb`.
+    profile : {"quick", "paper"}
+    upstream : iterable of str, optional
+        The tasks that it reads, by name or by a pattern like "2*".
+    data : str, optional
+        The paper profile's data set, for titles. The quick profile always says "simulated data" instead.
 
-    Attributes: `root` (the workbook's folder), `folder`, `upstream` (task name -> its folder) and `quick`.
+    Attributes
+    ----------
+    root, folder : Path
+        The workbook's folder, and the task's own.
+    upstream : dict of str to Path
+        The folder of each task that it reads.
+    quick : bool
     """
 
     def __init__(self, name: str, profile: str, upstream: Iterable[str] | None = None, *, data: str = "") -> None:
         self.name, self.data = name, data
         self.run = Run(profile)
         self.quick = profile == "quick"
-        self.root, self.folder = self.run.root, self.run.folder / name
+        self.root = self.run.root
         self.upstream = {task: self.run.folder / task for item in upstream or () for task in self.run.matching(item)}
-        by_hand = BUILDING not in os.environ
-        if not ((self.root / "notebooks" / f"{name}.ipynb").is_file() if by_hand else self._building()):
+        self._by_hand = BUILDING not in os.environ
+        named_rightly = (self.root / "notebooks" / f"{name}.ipynb").is_file() if self._by_hand else self._building()
+        if not named_rightly:
             raise InputError(f"Task({name!r}): give the name of this notebook, as in notebooks/NAME.ipynb")
-        if by_hand:
-            self._start_by_hand()
+        if self._by_hand:
+            self._refuse_during_build()
+            self._check_upstream()
         use_style()
 
+    @cached_property
+    def folder(self) -> Path:
+        """The task's own folder, which holds nothing of an earlier run. By hand, it is emptied at its first use."""
+        if self._by_hand:
+            self._refuse_during_build()
+            if self.run.record(self.name):
+                print(f"This run replaces the built results in output/{self.run.profile}/{self.name}.")
+            self.run.clear(self.name)
+        return self.run.folder / self.name
+
     def figure(self, name: str, figure: Figure, numbers: pd.DataFrame, *, data: str | None = None) -> None:
-        """Show a figure and save it as figures/NAME.png, with the numbers drawn in it as figures/NAME.csv."""
+        """Show a figure and save it as figures/NAME.png, with the numbers drawn in it as figures/NAME.csv.
+
+        figures/NAME.pdf is the same without its title, for a document that gives it a caption.
+        """
         label = self._label(data)
         title = figure.get_suptitle()
         if not title and len(figure.axes) == 1:
@@ -56,8 +86,11 @@ class Task:
             figure.axes[0].set_title("")
         if label not in title:
             title = f"{title} ({label})" if title else label[0].upper() + label[1:]
-        figure.suptitle(title, wrap=True)
         path = self._write_csv(name, numbers, label).with_name(f"{name}.png")
+        figure.suptitle(SIMULATED.capitalize() if self.quick else "")
+        with plt.rc_context({"pdf.fonttype": TRUETYPE}):
+            figure.savefig(path.with_name(f"{name}.pdf"), bbox_inches="tight", metadata={"CreationDate": None})
+        figure.suptitle(title, wrap=True)
         figure.savefig(path, dpi=200, bbox_inches="tight")
         plt.close(figure)
         display(Image(path.read_bytes(), retina=True, alt=title))
@@ -107,9 +140,11 @@ class Task:
         except Timeout:
             return True
 
-    def _start_by_hand(self) -> None:
+    def _refuse_during_build(self) -> None:
         if self._building():
             raise InputError(f"the pipeline is building {self.name} now; wait until it has finished")
+
+    def _check_upstream(self) -> None:
         if self.upstream and self.name != REPORT:  # the report says for itself what is not current
             stale = self.run.stale()
             for name, folder in self.upstream.items():
@@ -118,7 +153,6 @@ class Task:
                     raise InputError(f"{self.name} reads the results of {name}, which has none yet: run {command}")
                 if name in stale:
                     warnings.warn(f"{name} may be out of date, as {stale[name]}; {command} rebuilds it", stacklevel=3)
-        self.run.clear(self.name)
 
     def _label(self, data: str | None) -> str:
         if not (data or self.data):
