@@ -136,6 +136,8 @@ def test(python: Path, options: list[str]) -> int:
     checks = [
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "."],
+        ["oxlint", "--deny-warnings", "src/helpers/report"],
+        ["oxfmt", "--check", "src/helpers/report/**/*.js"],
         ["mypy"],
         [
             "pytest",
@@ -151,7 +153,11 @@ def test(python: Path, options: list[str]) -> int:
     failed = []
     for check in checks:
         print("$", *check, flush=True)
-        if subprocess.call([python, "-m", *check], cwd=ROOT, env=env):
+        if check[0] in ("oxlint", "oxfmt"):  # programs, not modules
+            command = [shutil.which(check[0], path=env["PATH"]) or check[0], *check[1:]]
+        else:
+            command = [str(python), "-m", *check]
+        if subprocess.call(command, cwd=ROOT, env=env):
             failed.append(" ".join(check[:2]))
     if failed:
         print("Failed:", ", ".join(failed))

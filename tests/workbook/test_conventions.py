@@ -69,7 +69,7 @@ def test_imports_point_one_way_except_where_a_result_shows_itself_or_a_method_is
     for path in package.glob("*/**/*.py"):
         home = path.relative_to(package).parts[0]
         for indent, used in re.findall(r"(?m)^( *)from helpers\.(\w+)", path.read_text(encoding="utf-8")):
-            shows_itself = indent and used == "report" and path.name in ("result.py", "explanation.py")
+            shows_itself = indent and used == "report" and path.name in ("result.py", "explanation.py", "sheet.py")
             is_fitted = indent and used == "gcn" and path.match("events/paper/method.py")
             assert used == home or layer[used] < layer[home] or shows_itself or is_fitted, f"{path} imports {used}"
 

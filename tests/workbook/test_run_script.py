@@ -114,7 +114,7 @@ def test_one_failed_check_fails_the_test_command_but_all_run(script):
     script.VENV.mkdir()
     script.failing = "mypy"
     assert script.test(Path("python"), []) == 1
-    assert len(script.calls) == 4
+    assert len(script.calls) == 6
 
 
 def test_the_book_opens_in_the_browser_once_it_is_built(script, monkeypatch):
