@@ -14,6 +14,7 @@ from helpers.datasets import load_crisislex, load_event_days, load_trec, load_we
 from helpers.evaluation.stories.corpora import by_day, overlaid
 from helpers.evaluation.stories.shipped import DESIGN, STORY_GRID, best_point, leave_each_out
 from helpers.events.catalogue import load_model, shipped_model
+from helpers.events.default.happenings import Happenings
 from helpers.events.default.merge_queue import pair_scores
 from helpers.events.default.stages import AverageLinkage
 from helpers.events.instances import find_instances
@@ -56,7 +57,7 @@ def test_merging_keeps_the_lengths_of_the_sums():
 @pytest.mark.parametrize("method", ["default", "paper"])
 def test_a_model_of_format_1_opens_whole_and_is_saved_as_it_was(method, tmp_path):
     model = load_model(CASES / f"{method}_format_1.json")
-    assert (model.name, model.fold) == (method, None)
+    assert (model.name, model.fold) == (method, Happenings() if method == "default" else None)
     if method == "default":
         assert model.story == AverageLinkage({"K": 0.7, "V": 0.3}, 0.11, specificity=1)
     model.save(tmp_path / "model.json")

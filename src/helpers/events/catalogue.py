@@ -18,7 +18,10 @@ def model_from_dict(fields: dict[str, Any]) -> Model:
     """The inverse of `Model.to_dict`."""
     rest = dict(fields)
     check_choice("method", name := rest.pop("method"), MODELS)
-    return replace(MODELS[name].from_stages(rest.pop("event"), rest.pop("story"), rest.pop("fold", None)), **rest)
+    event, story = rest.pop("event"), rest.pop("story")
+    # Format 1 had no fold. Its `bursts` also joined what flared up together, which the fold now does.
+    fold = rest.pop("fold", {} if event.get("bursts") else None)
+    return replace(MODELS[name].from_stages(event, story, fold), **rest)
 
 
 def load_model(path: str | Path) -> Model:

@@ -24,9 +24,10 @@ from helpers.text.vectors import unit_rows
 VECTORS = "V"  # the text-vector term, which takes a weight beside the meta-paths
 _PRIOR_POSTS = 10  # keeps a handful of posts from looking as if all they share were background
 _COMMONEST_SHARE, _RAREST_SHARE, _LEAST_RARITY = 0.018, 1e-6, 0.5  # of a word in everyday text
-# Two keywords picked at random are the same word once in some 300 times in a news feed, and once in 75 in a live
-# match, whose posts still tell many things. Posts that overlap more than that tell one.
-MANY_SUBJECTS_ODDS = 75
+# Posts on many subjects, even those of one live match, use many words that few others do: a quarter of their keywords
+# are words that make up less than one in a thousand. Where those make up one in 300 or more, the subject is one.
+RARER_KEYWORDS, ONE_SUBJECT_ODDS = 0.25, 300
+MOST_DILUTION = 10  # such posts are taken for at least one in so many of all
 
 
 class Profiles(NamedTuple):
@@ -115,18 +116,18 @@ def half_path(network: Network, path: str) -> csr_array:
 def background_size(frequency: np.ndarray, posts: float) -> float:
     """The number of posts against which rarity and centring are judged, given how many hold each keyword.
 
-    Posts that overlap far more than those on many subjects do were selected for their subject. Judged against
-    themselves alone, that subject would count for nothing. So they are taken to stand among other posts, whose
-    number grows with the square of the excess. The commonest keyword proves nothing: most posts are collected by one.
+    Posts that share even their rarer keywords were selected for their subject. Judged against themselves alone, that
+    subject would count for nothing. So they are taken to stand among other posts, the more the more they share.
 
-    >>> background_size(np.ones(4000), 500), round(background_size(np.full(8, 500), 500))
-    (500.0, 68338)
+    >>> background_size(np.ones(4000), 500), background_size(np.full(8, 500), 500)
+    (500.0, 5000.0)
     """
-    frequency = np.sort(frequency)[:-1]
-    mentions = max(float(frequency.sum()), 1.0)
-    overlap = frequency @ (frequency - 1.0) / mentions / max(posts, 1)  # the share of a post's keywords in another
-    allowed = mentions / (mentions + MANY_SUBJECTS_ODDS * posts)  # a longer post holds more of them by chance
-    return posts * float(max(overlap / allowed, 1.0)) ** 2
+    if not (mentions := float(frequency.sum())):
+        return float(posts)
+    holders = np.quantile(frequency, RARER_KEYWORDS, weights=frequency, method="inverted_cdf")
+    share = (holders - 1) / (posts + _PRIOR_POSTS)  # of the other posts, that hold such a keyword
+    by_chance = mentions / (mentions + ONE_SUBJECT_ODDS * posts)  # a longer post holds more words
+    return posts * float(np.clip((share / by_chance) ** 2, 1, MOST_DILUTION))
 
 
 def node_weights(frequency: np.ndarray, posts: float, rarity: float) -> np.ndarray:

@@ -33,7 +33,7 @@ SHAPES = {
     "near copies": Shape(subject_posts=None, subject_words=15, taken=14, unique=1, reordered=False),
     "one subject": Shape(subject_posts=None, subject_words=18),
     "long texts": Shape(subject_posts=5, subject_words=150, taken=120, unique=40),
-    "huge vocabulary": Shape(taken=9, unique=5),
+    "huge vocabulary": Shape(subject_posts=6, taken=9, unique=5),
     "one timestamp": Shape(step="0s"),
     "dates only": Shape(step="20min", rounded="1D", subject_posts=24),
     "another script": Shape(syllables=tuple(_TAMIL)),
