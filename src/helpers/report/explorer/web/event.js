@@ -6,10 +6,10 @@ import { beginning, likeness, spreading } from "./evidence.js";
 import { titleOf } from "./overview.js";
 import { highlighted, keywordChips, moreButtons, sparkline } from "./parts.js";
 import { postList } from "./posts.js";
-import { authorOf, entitiesOf, isTrends, keywordsOf, result, textOf, threadsOf, timeOf, typicalRow } from "./result.js";
+import { authorOf, entitiesOf, isTrends, keywordsOf, result, textOf, threadsOf, typicalRow } from "./result.js";
 import { linkLines } from "./story.js";
 import { moment } from "./times.js";
-import { shownCount } from "./view.js";
+import { mainPeriod, shownCount } from "./view.js";
 
 const FIRST_THREADS = 5,
   LONGEST_THREAD_TITLE = 160;
@@ -49,7 +49,8 @@ function threadList({ event, thread, clauses }) {
   const threads = threadsOf(event),
     shown = shownCount("parts", FIRST_THREADS);
   if (threads.length < 2) return null;
-  const range = [timeOf(event.rows[0]), timeOf(event.rows.at(-1)) + 1];
+  const [first, last] = mainPeriod(event.rows),
+    range = [first, last + 1];
   const item = ([number, rows]) =>
     html(
       "li",

@@ -78,7 +78,8 @@ export function saveChart(pins) {
     card = getComputedStyle($("#stage"));
   const keys = [...$("#legend").children].map((key) => [key.textContent, key.querySelector("i")]);
   const lines = [
-    [`${$("h1").textContent}. ${$("#range").textContent}, times in ${$("#zone").textContent}.`],
+    [`${$("#range").textContent}, times in ${$("#zone").textContent}`],
+    ...["#heading h2", "#matched"].filter($).map((part) => [$(part).textContent]),
     ...keys,
     ...pins.map(({ event }, place) => [`${pinLetter(place)} · ${moment(event.onset)} · ${titleOf(event)}`]),
   ];

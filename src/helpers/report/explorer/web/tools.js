@@ -154,8 +154,12 @@ export function statusLine(view) {
       html(
         "p",
         { class: "note", id: "found" },
-        `${count(rows.length)} of ${many(all.length, "post")} ${rows.length === 1 ? "matches" : "match"}`,
-        what,
+        html(
+          "span",
+          { id: "matched" },
+          `${count(rows.length)} of ${many(all.length, "post")} ${rows.length === 1 ? "matches" : "match"}`,
+          what,
+        ),
         ".",
         hidden > 0 && [` The zoom hides ${count(hidden)} more.`, action({ [view.rangeKey]: "" }, "Show all dates")],
         elsewhere > 0 && action(everywhere, `${count(elsewhere)} more elsewhere`),

@@ -117,14 +117,16 @@ function overview(matches) {
   return { ...view, hits, lists, tab, events: ranked, isEventTab };
 }
 
-// The chart opens without the few posts that lie so far out that they would squeeze the rest into a corner.
-function detailOf(all, matches) {
+// The first and last time, without the few posts that lie so far out that they would squeeze the rest into a corner.
+export function mainPeriod(all) {
   const [first, last] = [timeOf(all[0]), timeOf(all.at(-1))],
     outer = Math.floor(all.length * OUTER_SHARE);
   const [low, high] = [timeOf(all[outer]), timeOf(all.at(-1 - outer))];
-  const period = [low - first > high - low ? low : first, last - high > high - low ? high : last];
-  return narrowed(all, matches, "zoom", period, [first, last]);
+  return [low - first > high - low ? low : first, last - high > high - low ? high : last];
 }
+
+const detailOf = (all, matches) =>
+  narrowed(all, matches, "zoom", mainPeriod(all), [timeOf(all[0]), timeOf(all.at(-1))]);
 
 // `all` are the posts of what is open, `matched` those that pass the search and filters, `rows` those in the zoom too.
 // `outer` is the overview, which gives an open event or story its neighbours.
