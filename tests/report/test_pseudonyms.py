@@ -13,7 +13,7 @@ POSTS = [
     ("quixby", "RT @zorblat_99: Dam breaks near Elm, says @Quixby https://t.co/abc"),
     ("Wrenna Vandermolen", "Elm dam breaks, thanks zorblat_99 and #quixby, see x.com/quixby/status/9081726300"),
     ("欧阳小明", "@Wrenna Vandermolen the Elm dam breaks, mail kestrel@example.org or u/kestrel7"),
-    ("flood", "感谢欧阳小明报道地震 @欧阳小明：救援队抵达"),
+    ("flood", "感谢欧阳小明报道地震 @欧阳小明：救援队抵达 @quixbyさんも"),
     (None, "Elm dam: post 9081726301 by @kestrel.bsky.social at://did:plc:abc/app.bsky.feed.post/1"),
     *((f"witness{n}", f"The flood reached street {n} of Elm") for n in range(6)),
 ]
@@ -25,11 +25,13 @@ def reading(tmp_path_factory):
         id=[f"90817263{n:02}" for n in range(len(POSTS))],
         time=pd.date_range("2024-05-01", periods=len(POSTS), freq="min").astype(str),
         region="north",
+        quoted="Flood",
+        conversation="9081726355",
         followers=[f"4321{n}" for n in range(len(POSTS))],
     )
     frame.loc[len(frame)] = {"user": "quixby", "text": "@zorblat_99", "id": "9081726399", "time": "@quixby"}
     frame.to_csv(file := tmp_path_factory.mktemp("input") / "zorblat_tweets.csv", index=False)
-    return load_posts(file, keep=["region", "followers"])
+    return load_posts(file, keep=["region", "followers", "quoted", "conversation"])
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +62,8 @@ def test_one_account_has_one_pseudonym_and_the_news_stays(edited, data_of):
     assert texts[3].startswith("@anon3 the Elm dam")
     assert texts[6] == "The flood reached street 0 of Elm"
     assert (set(facets["region"]), set(facets["followers"])) == ({"north"}, {"(other)"})
+    assert set(facets["quoted"]) == {"anon5"}
+    assert texts[4] == "感谢[name]报道地震 @anon4：救援队抵达 @anon2さんも"
     assert "What @anon2 saw" in data["strings"]
     assert "dam" in " ".join(data["strings"][place] for place in data["events"]["keywords"]).split()
 

@@ -29,7 +29,13 @@ _ADDRESS = re.compile(
 )
 _ADDRESS_SIGNS = ("/", "@", "www.", "did:")
 # A handle, and the next words in case they belong to an author's name.
-_MENTION = re.compile(rf"(?:[@＠]|(?<![A-Za-z0-9])u/)({_LETTER}+(?:[.@-]{_LETTER}+)*)(?=((?: {_LETTER}+){{0,3}}))")
+_MENTION = re.compile(
+    rf"""(?:[@＠]|(?<![A-Za-z0-9])u/)
+    ([A-Za-z0-9_]+(?=[\u0e00-\u0eff\u3040-\u30ff\uac00-\ud7a3])  # Thai, Japanese and Korean run on without a space
+    |{_LETTER}+(?:[.@-]{_LETTER}+)*)
+    (?=((?:[ ]{_LETTER}+){{0,3}}))""",
+    re.VERBOSE,
+)
 
 Words = tuple[str, ...]
 
@@ -121,7 +127,11 @@ class Pseudonyms:
     def _common(self, values: pd.Series) -> pd.Series:
         """A column with only the values that a crowd shares: a rarer one, like a count of followers, names a person."""
         values = values.astype("str").fillna("")
-        return self._texts(values.where(self._voices.groupby(values).transform("nunique") >= CROWD, OTHER))
+        accounts = pd.Series(values[values != ""].unique()).str.lower().str.removeprefix("@").isin(list(self._numbers))
+        if accounts.mean() > 0.5:  # such as the authors who were retweeted
+            return values.map(lambda name: name and self._pseudonym(name)).astype("str")
+        is_id = values.str.contains(rf"\d{{{SHORTEST_ID}}}")
+        return self._texts(values.mask(is_id | (self._voices.groupby(values).transform("nunique") < CROWD), OTHER))
 
     def _described(self, table: pd.DataFrame, said: pd.Series) -> pd.DataFrame:
         """A table with its titles replaced, and with only those words that each row's posts still hold."""

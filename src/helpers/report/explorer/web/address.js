@@ -26,8 +26,8 @@ function enterState(address) {
 
 // With `replace`, as while typing, the change makes no further step for Back to undo.
 export function go(changes, { replace = false } = {}) {
-  const address = addressWith(changes),
-    isSame = address === addressWith({});
+  const address = addressWith(changes);
+  const isSame = address === addressWith({});
   if (HAS_ADDRESS) history[replace || isSame ? "replaceState" : "pushState"](null, "", `#${address}`);
   enterState(address);
 }

@@ -6,18 +6,18 @@ import { eventNoun, facetValue, result, rowsOfEvents, timeOf } from "./result.js
 import { moment, timeBins, timeTicks } from "./times.js";
 import { BLANK } from "./view.js";
 
-const PIN_GAP = 25,
-  PIN_ROOM = 44,
-  AXIS_ROOM = 24,
-  HEARTBEAT_ROOM = 76,
-  LEAST_BAR = 3,
-  COLOURS = 6;
+const PIN_GAP = 25;
+const PIN_ROOM = 44;
+const AXIS_ROOM = 24;
+const HEARTBEAT_ROOM = 76;
+const LEAST_BAR = 3;
+const COLOURS = 6;
 export const pinLetter = (place) => String.fromCharCode(65 + place);
 
 // Sorted places moved as little as keeps them apart: neighbours that touch are centred as one run.
 function spreadPins(places, width) {
-  const runs = [],
-    gap = Math.min(PIN_GAP, width / places.length);
+  const runs = [];
+  const gap = Math.min(PIN_GAP, width / places.length);
   const start = ({ sum, size }) => within(sum / size - ((size - 1) * gap) / 2, gap / 2, width - (size - 0.5) * gap);
   for (const place of places) {
     const run = { sum: place, size: 1 };
@@ -57,8 +57,8 @@ function colouredSeries(view, pins) {
 function barPath(frame, tops, bottoms = tops.map(() => frame.floor)) {
   return tops
     .map((top, bin) => {
-      const left = Math.max(frame.x(frame.edges[bin]), 0),
-        right = Math.min(frame.x(frame.edges[bin + 1]) - 0.75, frame.width);
+      const left = Math.max(frame.x(frame.edges[bin]), 0);
+      const right = Math.min(frame.x(frame.edges[bin + 1]) - 0.75, frame.width);
       if (top === bottoms[bin] || left >= frame.width) return "";
       return `M${left.toFixed(1)} ${bottoms[bin].toFixed(1)}V${top.toFixed(1)}H${Math.max(right, left + 0.5).toFixed(1)}V${bottoms[bin].toFixed(1)}z`;
     })
@@ -66,15 +66,15 @@ function barPath(frame, tops, bottoms = tops.map(() => frame.floor)) {
 }
 
 function heartbeatPanel(frame, [first, last]) {
-  const { time, slot, top, heartbeat, threshold, flagged } = result.data.heartbeat,
-    floor = frame.floor + HEARTBEAT_ROOM;
+  const { time, slot, top, heartbeat, threshold, flagged } = result.data.heartbeat;
+  const floor = frame.floor + HEARTBEAT_ROOM;
   // Slots that share a pixel are drawn as the highest of them.
   const steps = (valueOf) => {
     const columns = new Map();
     time.forEach((start, place) => {
       if (start + slot <= first || start >= last) return;
-      const left = Math.max(Math.floor(frame.x(start)), 0),
-        right = Math.min(frame.x(start + slot), frame.width);
+      const left = Math.max(Math.floor(frame.x(start)), 0);
+      const right = Math.min(frame.x(start + slot), frame.width);
       columns.set(left, [Math.max(right, left + 1), Math.max(columns.get(left)?.[1] ?? 0, valueOf(place))]);
     });
     return [...columns].map(([left, [right, value]]) => [
@@ -108,8 +108,8 @@ function pinMarks(frame, pins, tops) {
     frame.width,
   );
   return inView.map(({ event, changes, letter, to }, place) => {
-    const from = places[place],
-      top = tops[frame.edges.findLastIndex((edge) => edge <= event.onset)];
+    const from = places[place];
+    const top = tops[frame.edges.findLastIndex((edge) => edge <= event.onset)];
     return svg(
       "g",
       { class: "pin", "data-event": event.number, onclick: () => go(changes) },
@@ -122,8 +122,8 @@ function pinMarks(frame, pins, tops) {
 }
 
 function onsetMark(frame, event) {
-  const x = frame.x(event.onset),
-    isLeft = x < frame.width / 2;
+  const x = frame.x(event.onset);
+  const isLeft = x < frame.width / 2;
   return (
     x >= 0 &&
     x <= frame.width && [
@@ -138,24 +138,24 @@ export let spotlight = () => {};
 
 // `pins` are the events to mark, each with the changes of address that open it.
 export function drawChart(view, pins, width) {
-  const [first, last] = view.range,
-    isOverview = !view.event && !view.story,
-    hasHeartbeat = isOverview && result.data.heartbeat;
+  const [first, last] = view.range;
+  const isOverview = !view.event && !view.story;
+  const hasHeartbeat = isOverview && result.data.heartbeat;
   const { edges, unit } = timeBins(first, last, width / (view.event ? 2 * LEAST_BAR : LEAST_BAR));
-  const ceiling = pins.length ? PIN_ROOM : 20,
-    floor = ceiling + (width < 600 ? 100 : 135);
+  const ceiling = pins.length ? PIN_ROOM : 20;
+  const floor = ceiling + (width < 600 ? 100 : 135);
   const frame = { edges, width, floor, x: (time) => ((time - first) / (last - first)) * width };
-  const height = floor + (hasHeartbeat ? HEARTBEAT_ROOM : 0) + AXIS_ROOM,
-    counted = (rows) => histogram(rows.map(timeOf), edges);
-  const sum = (a, b) => a.map((posts, bin) => posts + b[bin]),
-    { omitted } = result.data;
+  const height = floor + (hasHeartbeat ? HEARTBEAT_ROOM : 0) + AXIS_ROOM;
+  const counted = (rows) => histogram(rows.map(timeOf), edges);
+  const sum = (a, b) => a.map((posts, bin) => posts + b[bin]);
+  const { omitted } = result.data;
   const traffic = sum(
     counted(view.all),
     histogram(isOverview ? omitted.time : [], edges, (place) => omitted.posts[place]),
   );
 
-  const series = colouredSeries(view, pins),
-    stacks = [traffic.map(() => 0)];
+  const series = colouredSeries(view, pins);
+  const stacks = [traffic.map(() => 0)];
   for (const { rows } of series) stacks.push(sum(stacks.at(-1), counted(rows)));
   // A few matches would vanish under the traffic, so they get the axis, and the traffic only shows its shape.
   const ownScale = view.matches && largest(stacks.at(-1)) > 0 && 4 * largest(stacks.at(-1)) < largest(traffic);
@@ -165,11 +165,11 @@ export function drawChart(view, pins, width) {
   const bars = series.map(({ style }, place) =>
     svg("path", { class: style, d: barPath(frame, heights(stacks[place + 1]), heights(stacks[place])) }),
   );
-  const power = Math.ceil(10 ** Math.floor(Math.log10(most)) / 2),
-    level = Math.floor(most / power) * power;
-  const [levelY] = heights([level]),
-    trafficTops = heights(traffic, largest(traffic, 1)),
-    spot = svg("path", { class: "lit" });
+  const power = Math.ceil(10 ** Math.floor(Math.log10(most)) / 2);
+  const level = Math.floor(most / power) * power;
+  const [levelY] = heights([level]);
+  const trafficTops = heights(traffic, largest(traffic, 1));
+  const spot = svg("path", { class: "lit" });
 
   $("#chart").setAttribute("viewBox", `0 0 ${width} ${height}`);
   refill(

@@ -49,8 +49,8 @@ const offer = (title, facts, onclick) =>
 
 // The events to choose from, found by number or words. Large ones that are near in time and words come first.
 function eventPicker(near, excluded, choose, first) {
-  const span = result.data.period[1] - result.data.period[0] + 1,
-    list = html("ol", {});
+  const span = result.data.period[1] - result.data.period[0] + 1;
+  const list = html("ol", {});
   const words = new Set(keywordsOf(near));
   const merit = (event) => {
     const shared = keywordsOf(event).filter((word) => words.has(word)).length + Number(event.story === near.story);
@@ -63,8 +63,8 @@ function eventPicker(near, excluded, choose, first) {
     .map((event) => [event, merit(event)]);
   const events = merits.sort((a, b) => b[1] - a[1]).map(([event]) => event);
   const show = (query) => {
-    const clauses = parseQuery(query.trim() && `${query.trim()}*`),
-      numbered = events.filter((event) => `${event.number}` === query.trim());
+    const clauses = parseQuery(query.trim() && `${query.trim()}*`);
+    const numbered = events.filter((event) => `${event.number}` === query.trim());
     const worded = events.filter((event) => !query || satisfies(fold(`${event.title} ${event.keywords}`), clauses));
     refill(
       list,
@@ -115,8 +115,8 @@ function askMerge(event) {
 
 function askSplit(event) {
   editDialog(`Split off a part of event ${event.number}`, (finish) => {
-    const split = (threads) => () => finish({ action: "split", events: [event.number], threads }),
-      threads = threadsOf(event);
+    const split = (threads) => () => finish({ action: "split", events: [event.number], threads });
+    const threads = threadsOf(event);
     return [
       html(
         "ol",
@@ -176,8 +176,8 @@ export function editButtons(event) {
 }
 
 export function editBar(view) {
-  const made = widget.isPresent ? widget.undoable : ownEdits.made.length,
-    rows = [...ticked].sort((a, b) => a - b);
+  const made = widget.isPresent ? widget.undoable : ownEdits.made.length;
+  const rows = [...ticked].sort((a, b) => a - b);
   if (widget.isBusy) return "Applying the edit…";
   const untick = () => {
     ticked.clear();

@@ -22,8 +22,8 @@ function takeOut(rows) {
 
 // The posts keep to threads of their own in the event that they join.
 function moveRows(rows, target) {
-  const lastThread = largest(target.rows.map(threadOf)),
-    numbers = new Map();
+  const lastThread = largest(target.rows.map(threadOf));
+  const numbers = new Map();
   for (const row of rows) {
     const thread = `${eventOf(row)?.number} ${threadOf(row)}`;
     if (!numbers.has(thread)) numbers.set(thread, lastThread + numbers.size + 1);
@@ -38,9 +38,9 @@ function moveRows(rows, target) {
 }
 
 function newEvent(rows) {
-  const origin = eventOf(rows[0]),
-    typical = typicalRow(rows),
-    time = timeOf(typical);
+  const origin = eventOf(rows[0]);
+  const typical = typicalRow(rows);
+  const time = timeOf(typical);
   const event = {
     number: ++result.highestEvent,
     story: origin?.story,
@@ -90,8 +90,8 @@ export function makeEdit(edit) {
     widget.isBusy = true;
     tellWidget({ eventbook: "edit", ...rest, ids: rows?.map(idOf) });
   } else {
-    const groups = applyEdit(edit).map((rows) => rows.map(idOf)),
-      { action, events, title } = edit;
+    const groups = applyEdit(edit).map((rows) => rows.map(idOf));
+    const { action, events, title } = edit;
     ownEdits.made.push({ edit, record: { action, events, groups, title, until: result.data.edits.until } });
   }
   editsChanged();
@@ -111,8 +111,8 @@ export function undoEdit() {
 
 // The file holds the edits that the result already had, and then the new ones.
 export function saveEdits() {
-  const earlier = JSON.parse(result.data.edits.file),
-    edits = [...earlier.edits, ...ownEdits.made.map(({ record }) => record)];
+  const earlier = JSON.parse(result.data.edits.file);
+  const edits = [...earlier.edits, ...ownEdits.made.map(({ record }) => record)];
   download("edits.json", "application/json", [JSON.stringify({ ...earlier, edits })]);
   ownEdits.isSaved = true;
   dispatchEvent(new Event("edited"));

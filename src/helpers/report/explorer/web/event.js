@@ -11,12 +11,12 @@ import { linkLines } from "./story.js";
 import { moment } from "./times.js";
 import { mainPeriod, shownCount } from "./view.js";
 
-const FIRST_THREADS = 5,
-  LONGEST_THREAD_TITLE = 160;
+const FIRST_THREADS = 5;
+const LONGEST_THREAD_TITLE = 160;
 
 export function eventHeading({ event, story, clauses }) {
-  const authors = new Set(event.rows.map(authorOf).filter(Boolean)).size,
-    own = result.storiesByNumber.get(event.story);
+  const authors = new Set(event.rows.map(authorOf).filter(Boolean)).size;
+  const own = result.storiesByNumber.get(event.story);
   const facts = joined([
     html("b", {}, `${isTrends() ? "Window" : "Event"} ${event.number}`),
     event.kind,
@@ -46,11 +46,11 @@ export function eventHeading({ event, story, clauses }) {
 }
 
 function threadList({ event, thread, clauses }) {
-  const threads = threadsOf(event),
-    shown = shownCount("parts", FIRST_THREADS);
+  const threads = threadsOf(event);
+  const shown = shownCount("parts", FIRST_THREADS);
   if (threads.length < 2) return null;
-  const [first, last] = mainPeriod(event.rows),
-    range = [first, last + 1];
+  const [first, last] = mainPeriod(event.rows);
+  const range = [first, last + 1];
   const item = ([number, rows]) =>
     html(
       "li",

@@ -17,16 +17,16 @@ import {
 import { parseQuery, satisfies } from "./search.js";
 import { duration } from "./times.js";
 
-const MOST_COPIED = 3,
-  MOST_AUTHORS = 5,
-  SHARED_WORDS = 6,
-  COMPARED_POSTS = 4000;
+const MOST_COPIED = 3;
+const MOST_AUTHORS = 5;
+const SHARED_WORDS = 6;
+const COMPARED_POSTS = 4000;
 const panel = (id, heading, ...content) => html("section", { id }, html("h3", {}, heading), content);
 const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 
 export function beginning({ event, clauses }) {
-  const [first] = event.rows,
-    hasSource = eventOf(event.source) === event;
+  const [first] = event.rows;
+  const hasSource = eventOf(event.source) === event;
   const quote = (row, label) => postFigure(row, clauses, { label, brief: true });
   if (isTrends()) return hasSource && panel("began", "The post that stands for it", quote(event.source));
   return panel(
@@ -90,8 +90,8 @@ export function likeness({ event }) {
       html("td", { class: "number share", style: `--share:${100 * here}%` }, percent(here)),
       html("td", { class: "number share", style: `--share:${100 * elsewhere}%` }, percent(elsewhere)),
     );
-  const distinct = new Set(event.rows.map(firstCopyOf)).size,
-    span = Math.max(densestHalf(event.rows), result.data.grain);
+  const distinct = new Set(event.rows.map(firstCopyOf)).size;
+  const span = Math.max(densestHalf(event.rows), result.data.grain);
   const threads = threadsOf(event).length;
   const isSampled = inside.length < event.rows.length || outside.length < result.rows.length - event.rows.length;
   return panel(

@@ -16,8 +16,8 @@ async function adoptPage(text) {
 
 // The server's newest page is taken unless it has the known tag. Gives its tag.
 async function pollServer(knownTag, redraw) {
-  const response = await fetch(location.href, { cache: "no-cache" }),
-    tag = response.headers.get("ETag");
+  const response = await fetch(location.href, { cache: "no-cache" });
+  const tag = response.headers.get("ETag");
   if (!response.ok) throw new Error(`the server answers ${response.status}`);
   if (tag && tag === knownTag) await response.body.cancel();
   else {
@@ -28,8 +28,8 @@ async function pollServer(knownTag, redraw) {
 }
 
 export function followServer(redraw) {
-  let tag = null,
-    isPaused = false;
+  let tag = null;
+  let isPaused = false;
   const tell = (text) => $("#connection").textContent === ` · ${text}` || refill($("#connection"), ` · ${text}`);
   const togglePause = ({ target }) => {
     isPaused = !isPaused;

@@ -6,8 +6,8 @@ export const largest = (numbers, least = 0) => numbers.reduce((most, number) => 
 export function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
-    const key = keyOf(item),
-      group = groups.get(key);
+    const key = keyOf(item);
+    const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);
   }

@@ -29,6 +29,11 @@ function drawPictures(width = $("#chart").clientWidth || PRINTED_WIDTH) {
   drawLinks();
 }
 
+function fitChart() {
+  if (!matchMedia("print").matches && $("#chart").clientWidth !== drawn.width)
+    requestAnimationFrame(() => drawPictures());
+}
+
 // The selection is the ticked posts, or else all that are in view.
 function drawSelection() {
   const rows = ticked.size ? [...ticked].sort((a, b) => a - b) : drawn.view.rows;
@@ -40,8 +45,8 @@ function drawSelection() {
 
 // The focus follows the reader: into what was opened, back to the row that was left, or on to the rows that were added.
 function moveFocus(before, key, oldItems) {
-  const isOther = (name) => before[name] !== state[name],
-    isStep = key === "next" || key === "previous";
+  const isOther = (name) => before[name] !== state[name];
+  const isStep = key === "next" || key === "previous";
   if (isOther("event") || isOther("story")) {
     const leftEvent = !isOther("story") && byKey(`event ${before.event}`);
     const left = !state.event && (leftEvent || (!state.story && byKey(`story ${before.story}`)));
@@ -57,8 +62,8 @@ function moveFocus(before, key, oldItems) {
 }
 
 function draw(before = state) {
-  const { period, grain, zone, posts } = result.data,
-    key = document.activeElement?.dataset?.key;
+  const { period, grain, zone, posts } = result.data;
+  const key = document.activeElement?.dataset?.key;
   const oldItems = new Set(listedItems().map((item) => item.dataset.item));
   $("#zone").textContent = useZone(state.zone ?? zone, period, grain);
   if (posts.time.length && $("#dates")) $("#dates").textContent = longDates(...period);
@@ -66,9 +71,9 @@ function draw(before = state) {
   if (result.data !== drawn.data || ["event", "story", "tab"].some((name) => before[name] !== state[name]))
     ticked.clear();
 
-  const view = currentView(),
-    pins = pinsOf(view),
-    isDetail = Boolean(view.event || view.story);
+  const view = currentView();
+  const pins = pinsOf(view);
+  const isDetail = Boolean(view.event || view.story);
   Object.assign(drawn, { view, pins, data: result.data });
   const [heading, content] = view.event
     ? [eventHeading, eventContent]
@@ -118,12 +123,7 @@ async function start() {
   go({}, { replace: true });
 
   listenForZoom(() => drawn.view);
-  new ResizeObserver(
-    () =>
-      !matchMedia("print").matches &&
-      $("#chart").clientWidth !== drawn.width &&
-      requestAnimationFrame(() => drawPictures()),
-  ).observe($("#stage"));
+  new ResizeObserver(fitChart).observe($("#stage"));
   addEventListener("keydown", pressKey);
   addEventListener("ticked", drawSelection);
   addEventListener("edited", redraw);

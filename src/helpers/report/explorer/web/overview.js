@@ -43,11 +43,11 @@ export function pinsOf(view) {
 }
 
 export function eventRow(event, view, pins, ...extra) {
-  const pin = pins.findIndex((each) => each.event === event),
-    hits = view.hits?.get(event);
-  const changes = toEvent(event, view.story?.number),
-    light = () => spotlight(event),
-    dim = () => spotlight();
+  const pin = pins.findIndex((each) => each.event === event);
+  const hits = view.hits?.get(event);
+  const changes = toEvent(event, view.story?.number);
+  const light = () => spotlight(event);
+  const dim = () => spotlight();
   const facts = joined([
     Date.now() - event.arrived < NEW_FOR && html("b", { class: "new" }, "new"),
     hits ? html("b", {}, `${count(hits.length)} of ${many(event.size, "post")}`) : many(event.size, "post"),
@@ -55,8 +55,8 @@ export function eventRow(event, view, pins, ...extra) {
     view.story && event.kind !== "news" && event.kind,
     !isTrends() && event.keywords && wordList(keywordsOf(event).slice(0, 6)),
   ]);
-  const title = highlighted(titleOf(event), view.clauses),
-    key = `event ${event.number}`;
+  const title = highlighted(titleOf(event), view.clauses);
+  const key = `event ${event.number}`;
   return html(
     "li",
     {
@@ -128,8 +128,8 @@ export function overviewContent(view, pins) {
   );
   if (view.tab === "posts") return [html("div", { class: "bar" }, tabs), postList(view)];
 
-  const groups = view.isEventTab ? view.events : view.lists.get("stories"),
-    shown = shownCount("shown", FIRST_ROWS);
+  const groups = view.isEventTab ? view.events : view.lists.get("stories");
+  const shown = shownCount("shown", FIRST_ROWS);
   const noun = view.isEventTab ? `${eventNoun()}s` : "stories";
   const row = (group) => (view.isEventTab ? eventRow(group, view, pins) : storyRow(group, view));
   return [

@@ -7,11 +7,11 @@ import { authorOf, eventNoun, eventOf, facetValue, foldedTextOf, idOf, result, t
 import { matchedSpans, parseQuery, satisfies } from "./search.js";
 import { isoTime, moment } from "./times.js";
 
-const SPARK_BINS = 48,
-  EXCERPT = 400,
-  BEFORE_MATCH = 80,
-  MOST_ADDED = 200,
-  MOST_AT_ONCE = 5000;
+const SPARK_BINS = 48;
+const EXCERPT = 400;
+const BEFORE_MATCH = 80;
+const MOST_ADDED = 200;
+const MOST_AT_ONCE = 5000;
 
 export function highlighted(text, clauses) {
   const parts = [];
@@ -47,8 +47,8 @@ export const authorLink = (author) =>
   );
 
 export function postFigure(row, clauses, { label, withEvent = false, brief = false } = {}) {
-  const { platform, pseudonyms, facets } = result.data,
-    event = withEvent && eventOf(row);
+  const { platform, pseudonyms, facets } = result.data;
+  const event = withEvent && eventOf(row);
   const link = !pseudonyms && platformLink(idOf(row), timeOf(row), platform);
   const kept = facets.filter((facet) => !["user", "language"].includes(facet.name) && facetValue(facet, row));
   const caption = joined([
@@ -71,8 +71,8 @@ export function postFigure(row, clauses, { label, withEvent = false, brief = fal
 
 // A keyword stands for its other forms too. Where a group holds only those, the search takes it as part of a word.
 export function keywordQuery(word, rows) {
-  const query = /^-|^OR$/.test(word) ? `"${word}"` : word,
-    clauses = parseQuery(query);
+  const query = /^-|^OR$/.test(word) ? `"${word}"` : word;
+  const clauses = parseQuery(query);
   return rows.some((row) => satisfies(foldedTextOf(row), clauses)) ? query : `"*${word}*"`;
 }
 
@@ -91,8 +91,8 @@ export function keywordChips(words, rows, changes) {
 export function sparkline(rows, [first, last] = [timeOf(rows[0]), timeOf(rows.at(-1)) + 1]) {
   if (first + 1 === last) return null;
   const edges = Array.from({ length: SPARK_BINS + 1 }, (_, place) => first + ((last - first) * place) / SPARK_BINS);
-  const counts = histogram(rows.map(timeOf), edges),
-    most = largest(counts, 1);
+  const counts = histogram(rows.map(timeOf), edges);
+  const most = largest(counts, 1);
   const bars = counts.map((posts, place) => (posts ? `M${place} 24v${-Math.max(1, (24 * posts) / most)}h.8V24z` : ""));
   const attributes = {
     class: "spark",
@@ -106,8 +106,8 @@ export function sparkline(rows, [first, last] = [timeOf(rows[0]), timeOf(rows.at
 // The end of a list that shows `shown` of its `total` items. The address keeps that number under `key`.
 export function moreButtons(key, shown, total, noun) {
   if (shown >= total) return null;
-  const show = (number) => () => go({ [key]: number }, { replace: true }),
-    next = shown + Math.min(2 * shown, MOST_ADDED);
+  const show = (number) => () => go({ [key]: number }, { replace: true });
+  const next = shown + Math.min(2 * shown, MOST_ADDED);
   return html(
     "p",
     { class: "more" },

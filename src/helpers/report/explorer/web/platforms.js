@@ -1,7 +1,7 @@
 // The address of a post on its platform, where its id gives one. The page itself never requests it.
 const SLACK = 86400; // seconds by which a post's time may differ from the one in its id, as under a wrong zone
-const TWITTER_EPOCH = 1288834974657,
-  WEIBO_EPOCH = 515483463;
+const TWITTER_EPOCH = 1288834974657;
+const WEIBO_EPOCH = 515483463;
 const clockInId = (id) => Number(BigInt(id) >> 22n);
 
 export function platformLink(id, time, platform) {

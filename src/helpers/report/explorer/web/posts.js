@@ -53,8 +53,8 @@ function fromOnset({ event, rows, limits }) {
 }
 
 export function postList(view) {
-  const entries = postEntries(view.rows),
-    shown = shownCount("posts", FIRST_POSTS);
+  const entries = postEntries(view.rows);
+  const shown = shownCount("posts", FIRST_POSTS);
   const item = (rows) =>
     html(
       "li",

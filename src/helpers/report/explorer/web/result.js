@@ -2,8 +2,8 @@
 import { evenSample, grouped } from "./lists.js";
 import { fold } from "./search.js";
 
-const FOLDED_AT_ONCE = 4000,
-  TYPICAL_AMONG = 200;
+const FOLDED_AT_ONCE = 4000;
+const TYPICAL_AMONG = 200;
 export const result = {
   data: null,
   rows: [],
@@ -118,8 +118,8 @@ export const threadsOf = (event) => grouped(event.rows, threadOf).sort((a, b) =>
 // The post whose words are commonest among these posts, for a group that has no title of its own.
 export function typicalRow(rows) {
   const wordsOf = (row) => new Set(foldedTextOf(row).match(/\p{sc=Han}|[\p{L}\p{M}\p{N}]{3,}/gu));
-  const sample = evenSample(rows, TYPICAL_AMONG).map((row) => [row, [...wordsOf(row)]]),
-    uses = new Map();
+  const sample = evenSample(rows, TYPICAL_AMONG).map((row) => [row, [...wordsOf(row)]]);
+  const uses = new Map();
   for (const [, words] of sample) for (const word of words) uses.set(word, (uses.get(word) ?? -1) + 1);
   const merit = ([, words]) => words.reduce((sum, word) => sum + uses.get(word), 0) / Math.sqrt(words.length + 1);
   return sample.reduce((best, other) => (merit(other) > merit(best) ? other : best))[0];

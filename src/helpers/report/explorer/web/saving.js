@@ -16,9 +16,9 @@ const DRAWN_STYLES = [
   "font-weight",
   "text-anchor",
 ];
-const LINE_HEIGHT = 18,
-  MARGIN = 16,
-  LETTER_WIDTH = 7;
+const LINE_HEIGHT = 18;
+const MARGIN = 16;
+const LETTER_WIDTH = 7;
 
 // As in the result's own tables, an apostrophe keeps a spreadsheet from reading a text as a formula.
 function csvCell(value = "") {
@@ -67,15 +67,15 @@ export function saveGroups(groups, noun, plural) {
 
 // The chart with its styles written in, above its legend and the titles of its pins.
 export function saveChart(pins) {
-  const chart = $("#chart"),
-    copy = chart.cloneNode(true),
-    originals = chart.querySelectorAll("*");
+  const chart = $("#chart");
+  const copy = chart.cloneNode(true);
+  const originals = chart.querySelectorAll("*");
   copy.querySelectorAll("*").forEach((element, place) => {
     const style = getComputedStyle(originals[place]);
     for (const name of DRAWN_STYLES) element.setAttribute(name, style.getPropertyValue(name));
   });
-  const { width, height } = chart.viewBox.baseVal,
-    card = getComputedStyle($("#stage"));
+  const { width, height } = chart.viewBox.baseVal;
+  const card = getComputedStyle($("#stage"));
   const keys = [...$("#legend").children].map((key) => [key.textContent, key.querySelector("i")]);
   const lines = [
     [`${$("#range").textContent}, times in ${$("#zone").textContent}`],

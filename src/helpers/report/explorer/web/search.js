@@ -5,10 +5,10 @@ const OPTIONAL =
   /(?<=[a-z\u0370-\u03ff])[\u0300-\u036f]+|[\u064b-\u065f]|[\u0591-\u05bd]|[\u05bf-\u05c7]|\u0670|\u0640|\ufe0f/g;
 const SAME = { "’": "'", ß: "ss", ς: "σ", ё: "е", ı: "i", "\u0e4d\u0e32": "\u0e33" };
 const VARIANT = new RegExp(Object.keys(SAME).join("|"), "g");
-const IN_WORD = /[\p{L}\p{N}\p{M}_]/u,
-  MARK = /\p{M}/u,
-  HAN = /\p{sc=Han}/u,
-  HANGUL = /\p{sc=Hangul}/u;
+const IN_WORD = /[\p{L}\p{N}\p{M}_]/u;
+const MARK = /\p{M}/u;
+const HAN = /\p{sc=Han}/u;
+const HANGUL = /\p{sc=Hangul}/u;
 const UNSPACED = /[\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 const foldedPieces = new Map();
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
@@ -28,8 +28,8 @@ export function fold(text) {
 
 // Whether a word may begin or end before this place.
 function breaksAt(text, at, isEnd) {
-  const before = text[at - 1],
-    after = text[at];
+  const before = text[at - 1];
+  const after = text[at];
   if (!before || !after || !IN_WORD.test(before) || !IN_WORD.test(after)) return true;
   if (MARK.test(after)) return false;
   // A Chinese word is often part of a longer one, and a Korean particle is written onto its word.
@@ -51,8 +51,8 @@ export function parseQuery(query) {
   const clauses = [];
   let either = false;
   for (const [whole, minus, phrase, word] of query.matchAll(/(-?)(?:["“„«]([^"“”»]*)["“”»]?|(\S+))/g)) {
-    const text = phrase ?? word,
-      words = fold(text.replace(/^\*+|\*+$/g, "")).trim();
+    const text = phrase ?? word;
+    const words = fold(text.replace(/^\*+|\*+$/g, "")).trim();
     if (whole === "OR" && clauses.length) either = true;
     else if (words) {
       const term = { words, excluded: minus === "-", openStart: text.startsWith("*"), openEnd: text.endsWith("*") };
@@ -69,10 +69,10 @@ export const satisfies = (folded, clauses) =>
 
 // [start, end] of each match in a text as it was written, in order and without overlaps.
 export function matchedSpans(text, clauses) {
-  const terms = clauses.flat().filter((term) => !term.excluded),
-    starts = [],
-    ends = [],
-    spans = [];
+  const terms = clauses.flat().filter((term) => !term.excluded);
+  const starts = [];
+  const ends = [];
+  const spans = [];
   if (!terms.length) return spans;
   let folded = "";
   for (const piece of text.matchAll(/\s+|.(?:\p{M}|[\uff9e\uff9f\u1160-\u11ff])*/gsu)) {

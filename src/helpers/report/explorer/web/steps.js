@@ -8,8 +8,8 @@ import { FIRST_ROWS, byOnset, ordered, shownCount } from "./view.js";
 // The list as it was shown if the group is in it, else all of that list, else all the groups of its sort.
 function neighbours({ event, story, outer }) {
   if (event && story?.events.includes(event)) return byOnset(story.events);
-  const group = event ?? story,
-    listed = event ? outer.events : outer.lists.get("stories");
+  const group = event ?? story;
+  const listed = event ? outer.events : outer.lists.get("stories");
   for (const shown of [shownCount("shown", FIRST_ROWS), Infinity]) {
     const groups = ordered(listed, shown);
     if (groups.includes(group)) return groups;
@@ -18,9 +18,9 @@ function neighbours({ event, story, outer }) {
 }
 
 export function stepLinks(view) {
-  const { event, story, outer } = view,
-    groups = neighbours(view),
-    place = groups.indexOf(event ?? story);
+  const { event, story, outer } = view;
+  const groups = neighbours(view);
+  const place = groups.indexOf(event ?? story);
   const step = (id, label, group) => {
     if (!group) return html("a", { id, "data-key": id, role: "link", tabindex: -1, "aria-disabled": "true" }, label);
     return viewLink(event ? toEvent(group, story?.number) : toStory(group.number), { id, "data-key": id }, label);

@@ -9,10 +9,10 @@ import { keywordsOf, result } from "./result.js";
 import { FIRST_ROWS, byOnset, shownCount } from "./view.js";
 
 const LINK_VERBS = { follows: "follows", splits: "splits from", merges: "merges from" };
-const LANES = 5,
-  LANE_WIDTH = 6,
-  FIRST_LANE = 17,
-  BEND = 22; // all but the first in pixels
+const LANES = 5;
+const LANE_WIDTH = 6;
+const FIRST_LANE = 17;
+const BEND = 22; // all but the first in pixels
 
 export function storyHeading({ story, all }) {
   return [
@@ -42,8 +42,8 @@ export function linkLines(event, story) {
 }
 
 export function storyContent(view, pins) {
-  const shown = shownCount("parts", FIRST_ROWS),
-    events = byOnset(view.events.slice(0, shown));
+  const shown = shownCount("parts", FIRST_ROWS);
+  const events = byOnset(view.events.slice(0, shown));
   return [
     html("div", { class: "bar" }, html("h3", {}, "How it developed")),
     html(
@@ -77,9 +77,9 @@ function listedLinks(number, listed) {
 // Joins the rows once they are laid out. The links from one event share a lane, and short lanes lie innermost.
 export function drawLinks() {
   if (!$("#links")) return;
-  const origin = $("#links").getBoundingClientRect(),
-    dots = new Map(),
-    taken = [];
+  const origin = $("#links").getBoundingClientRect();
+  const dots = new Map();
+  const taken = [];
   [...$("#list").children].forEach((item, row) => {
     const { left, top, width, height } = item.querySelector(".dot").getBoundingClientRect();
     dots.set(Number(item.dataset.event), { row, x: left + width / 2 - origin.left, y: top + height / 2 - origin.top });
@@ -98,9 +98,9 @@ export function drawLinks() {
       while (taken[lane]?.some((other) => other.first < last && first < other.last)) lane++;
       if (last > first + 1) (taken[lane] ??= []).push({ first, last });
       return links.map(({ target, style }) => {
-        const { row, x, y } = dots.get(target),
-          side = x - FIRST_LANE - (lane % LANES) * LANE_WIDTH,
-          bend = Math.sign(y - from.y) * BEND;
+        const { row, x, y } = dots.get(target);
+        const side = x - FIRST_LANE - (lane % LANES) * LANE_WIDTH;
+        const bend = Math.sign(y - from.y) * BEND;
         const detour = `Q${side} ${from.y} ${side} ${from.y + bend}V${y - bend}Q${side} ${y} ${x} ${y}`;
         return svg("path", { class: style, d: `M${x} ${from.y}${row === from.row + 1 ? `V${y}` : detour}` });
       });

@@ -1,8 +1,8 @@
 // Unix seconds as dates and clock times, in the zone that the reader chose.
-const MINUTE = 60,
-  HOUR = 3600,
-  DAY = 86400,
-  YEAR = 365 * DAY;
+const MINUTE = 60;
+const HOUR = 3600;
+const DAY = 86400;
+const YEAR = 365 * DAY;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const SPANS = [
   ...[1, 5, 10, 30].map((number) => [number, number, "second"]),
@@ -50,8 +50,8 @@ export const isoTime = (time) => new Date(time * 1000).toISOString().replace(/\.
 
 // The day and the clock time, as far as they tell a time from the others in the page.
 export function momentParts(time, seconds = false) {
-  const [first, last] = calendar.period,
-    clock = clockOf(time, seconds && calendar.grain < MINUTE);
+  const [first, last] = calendar.period;
+  const clock = clockOf(time, seconds && calendar.grain < MINUTE);
   const day = yearOf(first) === yearOf(last) && yearOf(time) === yearOf(first) ? dayOf(time) : dateOf(time);
   if (calendar.grain >= DAY && clock === "00:00") return [day];
   return dateOf(first) === dateOf(last) && dateOf(time) === dateOf(first) ? [clock] : [day, clock];
@@ -102,8 +102,8 @@ export function timeBins(first, last, most) {
 
 // [time, label] for at most about `most` marks on an axis.
 export function timeTicks(first, last, most) {
-  const least = Math.max((last - first) / most, calendar.grain),
-    marks = [];
+  const least = Math.max((last - first) / most, calendar.grain);
+  const marks = [];
   if (least <= 14 * DAY) {
     const [span] = SPANS.find(([each]) => each >= least);
     for (const time of roundTimes(first, last, span)) {

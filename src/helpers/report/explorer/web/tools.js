@@ -7,8 +7,8 @@ import { saveChart, saveGroups, savePosts } from "./saving.js";
 import { BLANK, activeFilters } from "./view.js";
 import { rangeText } from "./zoom.js";
 
-const MOST_CHOICES = 200,
-  TYPING_PAUSE = 50; // milliseconds
+const MOST_CHOICES = 200;
+const TYPING_PAUSE = 50; // milliseconds
 const SEARCH_HELP = 'Whole words. Also: "a phrase", this OR that, -without, start*';
 const FRESH_LISTS = { shown: "", posts: "", parts: "" };
 let areOptionsOpen = false;
@@ -39,8 +39,8 @@ export function searchBox() {
 
 // A list of a column's values, or a box with suggestions where there are too many.
 function filterControl(facet) {
-  const label = facet.name === "user" ? "author" : facet.name,
-    chosen = state[FILTER + facet.name] ?? "";
+  const label = facet.name === "user" ? "author" : facet.name;
+  const chosen = state[FILTER + facet.name] ?? "";
   const choose = (value) => go({ ...FRESH_LISTS, [FILTER + facet.name]: value });
   facet.commonest ??= grouped(result.rows, (row) => facetValue(facet, row) || BLANK)
     .slice(0, MOST_CHOICES)
@@ -48,8 +48,8 @@ function filterControl(facet) {
   if (facet.values.length <= MOST_CHOICES) return chooser(label, [["", "any"], ...facet.commonest], chosen, choose);
   const list = `values-${result.data.facets.indexOf(facet)}`;
   const onchange = ({ target }) => {
-    const typed = target.value.trim(),
-      plain = (value) => value.toLowerCase().replace(/^@/, "");
+    const typed = target.value.trim();
+    const plain = (value) => value.toLowerCase().replace(/^@/, "");
     choose(
       facet.values.includes(typed) ? typed : (facet.values.find((value) => plain(value) === plain(typed)) ?? typed),
     );
@@ -87,13 +87,13 @@ export function optionsButton(redraw) {
 
 export function optionControls(view, pins, selection) {
   if (!areOptionsOpen) return null;
-  const facets = result.data.facets.filter((facet) => facet.values.length > 1),
-    zone = $("#zone").textContent;
+  const facets = result.data.facets.filter((facet) => facet.values.length > 1);
+  const zone = $("#zone").textContent;
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const zones = [...new Set([zone, result.data.zone, "UTC", own, ...Intl.supportedValuesOf("timeZone")])];
   const colours = [["", "nothing"], ...facets.map(({ name }) => [name, name === "user" ? "author" : name])];
-  const isStories = view.tab === "stories",
-    groups = isStories ? view.lists.get("stories") : view.tab !== "posts" && view.events;
+  const isStories = view.tab === "stories";
+  const groups = isStories ? view.lists.get("stories") : view.tab !== "posts" && view.events;
   const [noun, plural] = isStories ? ["story", "stories"] : [eventNoun(), `${eventNoun()}s`];
   return [
     facets.length > 0 &&
@@ -124,11 +124,11 @@ export function optionControls(view, pins, selection) {
 
 // What the search and the filters found, and what the zoom or an open event hides of it.
 export function statusLine(view) {
-  const { matches, matched, rows, all, outer } = view,
-    hidden = matched.length - rows.length;
+  const { matches, matched, rows, all, outer } = view;
+  const hidden = matched.length - rows.length;
   const action = (changes, label) => [" ", viewLink(changes, { "data-key": label }, label), "."];
-  const filters = activeFilters(),
-    cleared = Object.fromEntries(filters.map(([facet]) => [FILTER + facet.name, ""]));
+  const filters = activeFilters();
+  const cleared = Object.fromEntries(filters.map(([facet]) => [FILTER + facet.name, ""]));
   const what = [
     state.q && [" ", html("b", {}, isolated(shortened(state.q, 80)))],
     filters.map(([facet, value]) => [
@@ -138,8 +138,8 @@ export function statusLine(view) {
       html("b", {}, isolated(value)),
     ]),
   ];
-  const { time } = result.data.posts,
-    [first, last] = view.home;
+  const { time } = result.data.posts;
+  const [first, last] = view.home;
   const strays = view.zoomed ? 0 : matched.filter((row) => time[row] < first || time[row] > last).length;
   const elsewhere = outer.matched.length - matched.length;
   const everywhere = { event: "", story: "", thread: "", zoom: "", range: "", tab: "posts", ...FRESH_LISTS };

@@ -2,8 +2,8 @@
 const NEWLINE = 10;
 
 function inflated(line) {
-  const letters = atob(line),
-    bytes = new Uint8Array(letters.length);
+  const letters = atob(line);
+  const bytes = new Uint8Array(letters.length);
   for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }
@@ -11,8 +11,8 @@ function inflated(line) {
 function integers(planes, [start, length, width, least]) {
   const values = new Float64Array(length).fill(least);
   for (let plane = 0; plane < width; plane++) {
-    const first = start + plane * length,
-      unit = 256 ** plane;
+    const first = start + plane * length;
+    const unit = 256 ** plane;
     for (let place = 0; place < length; place++) values[place] += planes[first + place] * unit;
   }
   return values;

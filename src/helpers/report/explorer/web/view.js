@@ -6,8 +6,11 @@ import { parseQuery, satisfies } from "./search.js";
 
 export const FIRST_ROWS = 12;
 export const BLANK = "(none)"; // stands for an empty value in a filter
-const VARIED_AMONG = 200,
-  OUTER_SHARE = 0.02;
+const VARIED_AMONG = 200;
+const OUTER_SHARE = 0.02;
+// By how much a listed event multiplies another's rank. `close` is a share of the time in view.
+const SAME_STORY = { close: 1 / 25, closeFactor: 4, farFactor: 1.5 };
+const OTHER_STORY = { close: 1 / 400, closeFactor: 4, farFactor: 1 };
 const SHORTEST_ID = 8; // a shorter query is more likely a number in a text
 const lastSearch = { key: null, data: null, matches: null };
 
@@ -16,8 +19,8 @@ export const activeFilters = () =>
 
 // For each post whether it passes the search and the filters, or null if there are none.
 function matchingPosts(clauses) {
-  const filters = activeFilters(),
-    key = JSON.stringify([clauses, filters.map(([facet, value]) => [facet.name, value])]);
+  const filters = activeFilters();
+  const key = JSON.stringify([clauses, filters.map(([facet, value]) => [facet.name, value])]);
   if (!clauses.length && !filters.length) return null;
   if (key !== lastSearch.key || result.data !== lastSearch.data) {
     const id = state.q?.trim().length >= SHORTEST_ID && state.q.trim();
@@ -47,10 +50,10 @@ function varied(events, span) {
     const { event } = left.sort((a, b) => a.cost - b.cost).shift();
     chosen.add(event);
     for (const other of left) {
-      const apart = Math.abs(other.event.onset - event.onset) / span,
-        sameStory = other.event.story === event.story;
-      const isClose = apart < (sameStory ? 1 / 25 : 1 / 400);
-      other.cost = Math.max(other.cost, other.place * (isClose ? 4 : 1 + Number(sameStory) / 2));
+      const apart = Math.abs(other.event.onset - event.onset) / span;
+      const sameStory = other.event.story === event.story;
+      const { close, closeFactor, farFactor } = sameStory ? SAME_STORY : OTHER_STORY;
+      other.cost = Math.max(other.cost, other.place * (apart < close ? closeFactor : farFactor));
     }
   }
   return [...chosen, ...events.filter((event) => !chosen.has(event))];
@@ -70,10 +73,10 @@ function eventsIn(rows, { matches, zoomed, range }) {
 
 // Without a zoom the chart shows `period`. It can be widened to `extent`.
 function narrowed(all, matches, rangeKey, period, extent) {
-  const home = padded(period),
-    limits = padded(extent);
-  const chosen = parsedRange(state[rangeKey], limits),
-    range = chosen ?? home;
+  const home = padded(period);
+  const limits = padded(extent);
+  const chosen = parsedRange(state[rangeKey], limits);
+  const range = chosen ?? home;
   const matched = matches ? all.filter((row) => matches[row]) : all;
   const rows = chosen ? matched.filter((row) => timeOf(row) >= range[0] && timeOf(row) <= range[1]) : matched;
   return { all, matches, matched, rows, range, rangeKey, period, home, limits, zoomed: Boolean(chosen) };
@@ -89,10 +92,10 @@ export const byOnset = (groups) => groups.toSorted((a, b) => a.onset - b.onset);
 export const shownCount = (key, first) => (Number(state[key]) > 0 ? Number(state[key]) : first);
 
 function overview(matches) {
-  const { period, extent } = result.data,
-    view = narrowed(result.rows, matches, "range", period, extent);
-  const { events, hits } = eventsIn(view.rows, view),
-    lists = new Map();
+  const { period, extent } = result.data;
+  const view = narrowed(result.rows, matches, "range", period, extent);
+  const { events, hits } = eventsIn(view.rows, view);
+  const lists = new Map();
   for (const kind of isTrends() ? ["flagged", "quiet"] : ["news", "chatter", "spam"]) {
     lists.set(
       kind,
@@ -109,18 +112,18 @@ function overview(matches) {
     );
   }
   lists.set("posts", view.rows);
-  const tab = lists.has(state.tab) ? state.tab : firstKind,
-    isEventTab = tab !== "stories" && tab !== "posts";
-  const leaders = lists.get(isEventTab ? tab : firstKind),
-    span = view.range[1] - view.range[0];
+  const tab = lists.has(state.tab) ? state.tab : firstKind;
+  const isEventTab = tab !== "stories" && tab !== "posts";
+  const leaders = lists.get(isEventTab ? tab : firstKind);
+  const span = view.range[1] - view.range[0];
   const ranked = hits || isTrends() || state.order ? leaders : varied(leaders, span);
   return { ...view, hits, lists, tab, events: ranked, isEventTab };
 }
 
 // The first and last time, without the few posts that lie so far out that they would squeeze the rest into a corner.
 export function mainPeriod(all) {
-  const [first, last] = [timeOf(all[0]), timeOf(all.at(-1))],
-    outer = Math.floor(all.length * OUTER_SHARE);
+  const [first, last] = [timeOf(all[0]), timeOf(all.at(-1))];
+  const outer = Math.floor(all.length * OUTER_SHARE);
   const [low, high] = [timeOf(all[outer]), timeOf(all.at(-1 - outer))];
   return [low - first > high - low ? low : first, last - high > high - low ? high : last];
 }
@@ -131,18 +134,18 @@ const detailOf = (all, matches) =>
 // `all` are the posts of what is open, `matched` those that pass the search and filters, `rows` those in the zoom too.
 // `outer` is the overview, which gives an open event or story its neighbours.
 export function currentView() {
-  const clauses = parseQuery(state.q ?? ""),
-    matches = matchingPosts(clauses),
-    outer = overview(matches);
-  const event = result.eventsByNumber.get(Number(state.event)),
-    story = result.storiesByNumber.get(Number(state.story));
+  const clauses = parseQuery(state.q ?? "");
+  const matches = matchingPosts(clauses);
+  const outer = overview(matches);
+  const event = result.eventsByNumber.get(Number(state.event));
+  const story = result.storiesByNumber.get(Number(state.story));
   if (event) {
     const inThread = event.rows.filter((row) => threadOf(row) === Number(state.thread));
     const view = detailOf(inThread.length ? inThread : event.rows, matches);
     return { ...view, clauses, outer, event, story, thread: inThread.length ? Number(state.thread) : 0 };
   }
   if (!story) return { ...outer, clauses, outer, missing: state.event ?? state.story };
-  const view = detailOf(rowsOfEvents(story.events), matches),
-    { events, hits } = eventsIn(view.rows, view);
+  const view = detailOf(rowsOfEvents(story.events), matches);
+  const { events, hits } = eventsIn(view.rows, view);
   return { ...view, clauses, outer, story, hits, events: events.filter((each) => each.story === story.number) };
 }

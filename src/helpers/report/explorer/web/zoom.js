@@ -11,8 +11,8 @@ export const rangeText = ([first, last]) => `${isoTime(Math.floor(first))}~${iso
 
 // The new range is given in shares of the present one: (0, 1) leaves it as it is.
 function zoomTo(view, low, high, options) {
-  const [first, last] = view.range,
-    { limits, home, rangeKey } = view;
+  const [first, last] = view.range;
+  const { limits, home, rangeKey } = view;
   const span = Math.max((high - low) * (last - first), narrowest());
   if (span >= limits[1] - limits[0])
     return go({ [rangeKey]: `${limits}` === `${home}` ? "" : rangeText(limits) }, options);
@@ -21,8 +21,8 @@ function zoomTo(view, low, high, options) {
 }
 
 export function zoomControls(view) {
-  const [first, last] = view.range,
-    { limits, zoomed } = view;
+  const [first, last] = view.range;
+  const { limits, zoomed } = view;
   const step = (sign, label, low, high, isOff) =>
     button(sign, () => isOff || zoomTo(view, low, high), { "aria-label": label, "aria-disabled": isOff && "true" });
   return [
