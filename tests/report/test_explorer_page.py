@@ -88,7 +88,7 @@ def test_each_post_of_a_trend_lies_in_its_window(data_of, method):
     assert len(places) == 3000 and after_start.min() >= 0 and after_start.max() < 300
     assert np.bincount(places).tolist() == windows["posts"]
     strongest = trends.moments.sort_values("heartbeat", ascending=False, kind="stable")
-    assert [data["strings"][place] for place in windows["title"][: len(strongest)]] == strongest["text"].tolist()
+    assert [data["strings"][place] for place in windows["title"][: len(strongest)]] == strongest["title"].tolist()
 
 
 @pytest.mark.parametrize("command", ["detect", "trends"])

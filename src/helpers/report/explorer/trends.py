@@ -56,7 +56,7 @@ def _windows(trends: "Trends") -> pd.DataFrame:
             "onset": windows.index,
             "peak": moments["peak"].fillna(windows.index.to_series()),
             "posts": windows["posts"],
-            "title": moments["text"].astype("str").fillna(""),
+            "title": moments["title"].astype("str").fillna(""),
             "keywords": keywords.reindex(windows.index).astype("str").fillna("").str.strip(),
             "source_post_id": moments["post_id"].astype("str"),
         }
