@@ -111,6 +111,8 @@ def test_a_live_page_takes_new_data_and_keeps_the_view(visit, detect):
     texts = ["Dam breaks near Elm", "The Elm dam breaks", "Volcano erupts on Java"]
     pages = [detection_page(detect(texts[:count]), notes=[f"slice {count}"], live=True) for count in (2, 3)]
 
+    kind = detect(texts).events["kind"].iloc[-1]
+
     class Newest(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200 if pages else 503)
@@ -120,7 +122,7 @@ def test_a_live_page_takes_new_data_and_keeps_the_view(visit, detect):
 
     with HTTPServer(("127.0.0.1", 0), Newest) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = visit(address=f"http://127.0.0.1:{server.server_port}/", view="q=dam OR java")
+        page = visit(address=f"http://127.0.0.1:{server.server_port}/", view=f"q=dam OR java&tab={kind}")
         expect(page.locator("#connection")).to_contain_text("live")
         click(page, "Pause")
         expect(page.locator("#connection")).to_contain_text("paused")

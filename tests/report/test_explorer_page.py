@@ -137,6 +137,10 @@ def test_methods_name_files_without_their_folders(tmp_path):
     assert f"at a similarity of {found.model.event.threshold:.3g}" in prose_of(page)
 
 
+def test_methods_tell_of_corrections(feed):
+    assert "corrected the result (merge: 1)" in prose_of(feed.merge(1, 2).report())
+
+
 def test_methods_list_only_the_paths_that_were_used(feed):
     level = AverageLinkage({"K": 0.3, "KEK": 0.6, "V": 0.1, "E": 0}, 0.5)
     prose = prose_of(replace(feed, model=replace(feed.model, event=level, story=level)).report())

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
+from helpers.events.review import STABILITY
+from helpers.events.review.methods import LIBRARIES, correction_sentences, stability_sentences, stage_sentences
 from helpers.report.explorer.assembly import assemble
 from helpers.report.explorer.content import Content, facets_of
 from helpers.report.explorer.options import DEFAULT_OPTIONS, PageOptions
@@ -32,11 +34,11 @@ def detection_page(
     live : bool, default False
         Whether the page keeps asking its own address for a newer one. Its server should send an ETag.
     """
-    instance, network = result.instances.of_post, result.instances.network
+    instance = result.instances.of_post
     copy = np.where(instance < 0, -1 - np.arange(len(instance)), instance)
     events = result.events[_EVENT_COLUMNS]
-    if "stability" in result.events:
-        events = events.assign(stability=(100 * result.events["stability"]).round().fillna(-1))
+    if STABILITY in result.events:
+        events = events.assign(stability=(100 * result.events[STABILITY]).round().fillna(-1))
     content = Content(
         result.posts[["id", "time", "text", "event", "thread"]].fillna({"event": 0, "thread": 0}).assign(copy=copy),
         facets_of(result.posts, result.kept),
@@ -53,8 +55,8 @@ def detection_page(
         notes=notes,
         data={"subject": "events", "live": live, "edits": None if live or options.pseudonyms else _edits(result)},
         live=live,
-        stages={"Events": result.model.event.description(network), "Stories": result.model.story.description(network)},
-        versions=versions("NumPy", "SciPy", "pandas", "Numba", "WordLlama"),
+        sentences=[*stage_sentences(result), *correction_sentences(result), *stability_sentences(result)],
+        versions=versions(*LIBRARIES),
     )
 
 

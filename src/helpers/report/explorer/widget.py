@@ -49,11 +49,11 @@ class Explorer(anywidget.AnyWidget):  # type: ignore[name-defined]
 
     @property
     def result(self) -> Any:
-        return self._history[-1]
+        return self._result
 
     @result.setter
     def result(self, result: Detection | Trends) -> None:
-        self._history, self._selected = [result], np.arange(len(result.posts))
+        self._result, self._undoable, self._selected = result, 0, np.arange(len(result.posts))
         self._show()
 
     @property
@@ -67,9 +67,9 @@ class Explorer(anywidget.AnyWidget):  # type: ignore[name-defined]
         error = "The edit failed: see the notebook's log."
         try:
             if message["eventbook"] == "edit":
-                self._history.append(_edited(self.result, message))
-            elif len(self._history) > 1:
-                self._history.pop()
+                self._result, self._undoable = _edited(self.result, message), self._undoable + 1
+            elif self._undoable:
+                self._result, self._undoable = self.result.undo(), self._undoable - 1
             error = ""
         except InputError as refusal:
             error = str(refusal)
@@ -79,7 +79,7 @@ class Explorer(anywidget.AnyWidget):  # type: ignore[name-defined]
     def _show(self, error: str = "") -> None:
         page = self.result.report(**asdict(self._options))
         self._answers += 1  # the page waits for an answer, even one that changes nothing
-        self._state = {"page": page, "undoable": len(self._history) - 1, "error": error, "answer": self._answers}
+        self._state = {"page": page, "undoable": self._undoable, "error": error, "answer": self._answers}
 
 
 def _edited(result: Detection, edit: dict[str, Any]) -> Detection:
