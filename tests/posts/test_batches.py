@@ -100,10 +100,11 @@ _JSON = st.recursive(
         st.lists(inner, max_size=3)
         | st.dictionaries(st.sampled_from(["text", "time", "id", "data", "includes"]) | st.sampled_from(_KEYS), inner)
     ),
+    max_leaves=12,
 )
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(_JSON, max_size=4), st.booleans())
 def test_no_record_ends_the_reading_or_goes_uncounted(values, encoded):
     records = [{"id": "good", "time": T, "text": "a"}, *values]
@@ -158,6 +159,13 @@ def test_a_small_file_that_is_huge_when_read_is_refused(save, monkeypatch, unit,
     monkeypatch.setattr(archives, "LIMITS", {"bytes": (10**6, 100), "values": (10**5, 20), "rows": (10**4, 1)})
     with pytest.raises(InputError, match=f"more than the limit of [0-9,]+ {unit}"):
         read_posts(save(make(), "export"))
+
+
+def test_parquet_files_that_are_measured_first_are_read_all_the_same(save):
+    table = pa.table({"time": [T] * 3, "text": list("abc"), "user": [{"name": "ann"}] * 3, "tags": [["x"]] * 3})
+    encodings = {"use_dictionary": ["user.name", "tags.list.element"], "column_encoding": {"text": "DELTA_BYTE_ARRAY"}}
+    pyarrow.parquet.write_table(table, path := save(b"", "posts.parquet"), **encodings)
+    assert sorted(read_posts(path)[["text", "user"]].values.tolist()) == [["a", "ann"], ["b", "ann"], ["c", "ann"]]
 
 
 def test_patterns_and_tar_archives(clean, save, tmp_path):

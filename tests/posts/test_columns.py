@@ -15,7 +15,7 @@ TIMES = pd.date_range("2024-03-14 09:00", periods=6, freq="5min", tz="UTC")
 ISO = TIMES.strftime("%Y-%m-%dT%H:%M:%SZ").tolist()
 LATER = (TIMES + pd.Timedelta("3D")).strftime("%Y-%m-%d %H:%M").tolist()
 TABLES = {
-    "unknown names": {"Nr": range(6), "Wann": ISO, "Beitrag": TEXTS, "Ort": "Oakford Town"},
+    "unknown names": {"Nr": range(6), "Wann": ISO, "Beitrag": TEXTS, "Ort": "Oakford Town", "Art": "post"},
     "date and hour": {"Datum": TIMES.strftime("%d.%m.%Y"), "Uhrzeit": TIMES.strftime("%H:%M"), "Beitrag": TEXTS},
     "a flag called caption": {"date": ISO, "caption": "true", "clipSummary": TEXTS},
     "a domain called caption": {"date": ISO, "caption": "news.example.org", "title": TEXTS},
@@ -107,3 +107,9 @@ def test_the_id_of_what_was_commented_on_is_not_the_comments():
     reading = load_posts(pd.DataFrame({"post_id": list("aabcde"), "date": ISO, "comment": TEXTS}))
     assert reading.posts["id"].str.fullmatch("p[0-9a-f]{16}").all()
     assert reading.extra["post_id"].tolist() == list("aabcde")
+
+
+def test_lists_with_different_keys_are_all_read(save):
+    posts = [{"id": n, "created_at": ISO[n], "text": TEXTS[n]} for n in range(2)]
+    comments = [{"id": n, "date": ISO[n], "body": TEXTS[n]} for n in range(2, 6)]
+    assert_read(save([{"posts": posts, "comments": comments}]))

@@ -31,7 +31,7 @@ def cell_text(value: Any) -> str | None:
     if isinstance(value, dict):  # MongoDB writes {"$date": ...} and {"$numberLong": ...}
         value = value.get("$date", value)
         inner = (value.get("$numberLong") or value.get("$oid")) if isinstance(value, dict) else value
-        return str(inner) if isinstance(inner, str | int) else None
+        return cell_text(inner) if isinstance(inner, str | int) else None
     if isinstance(value, list | tuple | np.ndarray):
         # Formatted text comes as pieces, some of them records, that have their own spaces.
         pieces = [item.get("text") if isinstance(item, dict) else item for item in value]

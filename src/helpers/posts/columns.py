@@ -62,6 +62,8 @@ class Columns:
             given = self.table.shape.paths.get(role, "").split()
             paths = [hit for path in given for hit in ([path] if self._joins(path) else self.table.present([path]))]
             paths = paths or self.chosen.get(role) or (self._choose(role) if role in NAMES else [])
+            if paths and self.table.ragged and not given and role in HINTS and self._absent(paths[0]):
+                paths = list(dict.fromkeys(paths + self._solid(role)))  # as where posts have a text and replies a body
         if paths:
             self.chosen[role] = paths
         return paths
@@ -95,6 +97,15 @@ class Columns:
     def _joins(self, path: str) -> bool:
         parts = re.findall(r"\{(.+?)\}", path)
         return bool(parts) and all(self.table.present([part]) for part in parts)
+
+    def _absent(self, name: str) -> bool:
+        return name not in self.table.columns or self.table.columns[name].null_count > 0
+
+    def _solid(self, role: str) -> list[str]:
+        """The columns whose names leave little doubt of their role."""
+        named = self.table.present(SURE_NAMES["id"] if role == "id" else NAMES[role])
+        unfit = [name for name in named if role == "text" and self._mostly(name, _NO_TEXT.fullmatch)]
+        return [name for name in named if name not in unfit + self.table.present(WEAK_NAMES)]
 
     def _filled(self, name: str) -> bool:
         start = as_text(self.table.columns[name][:1])

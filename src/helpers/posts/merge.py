@@ -178,7 +178,8 @@ def _resolve_repeats(posts: pa.Table) -> tuple[pa.Table, np.ndarray, int]:
     rows = rows.sort_values(list(rows.columns))  # missing values go last, so a row with labels is the one kept
     rows["time"] = rows["time"].dt.floor("s")
     if "key" in rows:
-        rows.update(rows.groupby("key")[rows.columns.intersection(["id", "user"])].transform("first"))
+        names = rows.columns.intersection(["id", "user"])
+        rows.update(rows.dropna(subset="key").groupby("key")[names].transform("first"))
     content = ["id", "time", "text"]
     if "user" in rows:
         rows["user"] = rows["user"].fillna(rows.groupby(content)["user"].transform("first"))

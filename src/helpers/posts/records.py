@@ -225,7 +225,7 @@ def tabulate_records(name: str, found: Found, numbers: Iterator[int], options: R
         columns = flatten(records, shape, options) if shape.paths or not shape.skip else {}
         own = [key for key in columns if "." not in key] if shape is PLAIN else []
         locate = partial(_locate, np.array(found.lines), found.contents, found.source, members)
-        yield Table(name, rows[members], columns, locate, shape, own, unread=list(leaves(records[0])))
+        yield Table(name, rows[members], columns, locate, shape, own, list(leaves(records[0])), ragged=True)
 
 
 def _locate(

@@ -93,7 +93,7 @@ def read_rows(columns: Columns, reader: TimeReader) -> Rows:
 
 def _shared(posts: pa.Table, columns: Columns) -> bool:
     """Whether the ids are too few for the different posts that have one, so that they belong to something else."""
-    sure = "id" in columns.options.columns or columns.table.present(SURE_NAMES["id"])[:1] == columns.paths("id")
+    sure = "id" in columns.options.columns or columns.table.present(SURE_NAMES["id"])[:1] == columns.paths("id")[:1]
     most = pc.count_distinct(posts["id"]).as_py() / (SURE_ID_SHARE if sure or columns.table.shape.paths else ID_SHARE)
     given = posts.filter(posts["id"].is_valid())
     return most < len(given) and most < len(np.unique(content_hashes(given)))

@@ -83,28 +83,44 @@ def read_parquet(name: str, data: Bytes, options: ReadOptions, budget: Budget) -
 
     try:
         source = pa.BufferReader(pa.py_buffer(data))
-        metadata = pyarrow.parquet.read_metadata(source)
-        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        file = pyarrow.parquet.ParquetFile(source)
+        groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
+        budget.spend("bytes", sum(group.total_byte_size for group in groups))
+        # Reading comes first, because Arrow ends the process if asked to describe a damaged column.
+        longest = _longest_shared(pyarrow.parquet.ParquetFile(source, read_dictionary=[c.path for c in file.schema]))
         chunks = [group.column(number) for group in groups for number in range(group.num_columns)]
-        budget.spend("bytes", sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks))
+        budget.spend("bytes", 8 * (values := sum(chunk.num_values for chunk in chunks)))
         # A text that many rows share is stored once. Where that could matter, it is measured before it is copied out.
-        coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
-        file, compact = (pyarrow.parquet.ParquetFile(source, read_dictionary=paths) for paths in (None, coded))
-        firsts = (islice(compact.iter_batches(1, [number]), 1) for number in range(metadata.num_row_groups))
-        arrays = [leaf for batch in chain(*firsts) for column in batch.columns for leaf in _leaf_arrays(column)]
-        longest = max((_lengths(leaf).max(initial=0) for leaf in arrays), default=0)
-        risky = longest * sum(chunk.num_values for chunk in chunks) > budget.left["bytes"]
+        risky = longest * values > budget.left["bytes"]
+        coded = {chunk.path_in_schema for chunk in chunks if risky and chunk.has_dictionary_page}
         deltas = [chunk.total_uncompressed_size + 1 for chunk in chunks if "DELTA_BYTE_ARRAY" in chunk.encodings]
         size, first = min([PARQUET_ROWS, *(1 + budget.left["bytes"] // most for most in deltas)]), 1
-        for batch in (compact if risky else file).iter_batches(size):
+        for batch in pyarrow.parquet.ParquetFile(source, read_dictionary=coded).iter_batches(size):
             for leaf in chain(*map(_leaf_arrays, batch.columns)):
                 lengths = _lengths(leaf)
                 budget.spend("bytes", lengths[leaf.indices.drop_null()].sum() if len(lengths) else leaf.nbytes)
             frame = batch.cast(file.schema_arrow).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
             yield read_frame(name, frame, options, first)
             first += len(frame)
-    except (pa.ArrowException, OSError) as error:
+    except InputError:
+        raise
+    except (pa.ArrowException, KeyError, *DAMAGE) as error:
         raise InputError(f"{name}: the Parquet file is damaged ({str(error).splitlines()[0]})") from None
+
+
+def _longest_shared(file: Any) -> float:
+    """The size of the longest text in a Parquet file's dictionaries, which come with the first row of each group."""
+    firsts = (islice(file.iter_batches(1, [number]), 1) for number in range(file.num_row_groups))
+    longest = 0.0
+    for first in firsts:
+        try:
+            arrays = [leaf for batch in first for column in batch.columns for leaf in _leaf_arrays(column)]
+            longest = max([longest, *(_lengths(leaf).max(initial=0) for leaf in arrays)])
+        except OSError as error:
+            if "Not yet implemented" not in str(error):
+                raise
+            longest = np.inf  # some encodings cannot be read this way
+    return longest
 
 
 def _leaf_arrays(values: pa.Array) -> list[pa.Array]:

@@ -60,6 +60,7 @@ class Table:
     own: Sequence[str] = ()  # the columns that go back to the user with the results
     unread: Sequence[str] = ()  # paths that the records have besides `columns`, for messages
     notes: Sequence[str] = ()
+    ragged: bool = False  # made of records, which need not all have the same keys
     optional: bool = False  # found beside others rather than named by the user, so it need not hold posts
 
     def __len__(self) -> int:
@@ -131,9 +132,10 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Iterable[Iterable[str]]) 
     scores = [sum(not role.isdisjoint(row) for role in roles) for row in cells]
     usual = max(np.median([len(row) for row in cells if row] or [0]) / 2, 2)
     full = [min(len(row), usual) for row in cells]
-    first_full = full.index(max(full))
-    # One name alone may be a value in a row below a header of unknown names, like the type "post".
-    return scores.index(max(scores)) if max(scores) > 1 or (max(full) < 2 and any(scores)) else first_full
+    best = scores.index(max(scores))
+    # One name alone may be a value, like the type "post", in a row below a header of unknown names.
+    values = any(re.search(r"\d\d", cell) for cell in cells[best])
+    return best if scores[best] > 1 or (scores[best] and not values) else full.index(max(full))
 
 
 def header_names(cells: Iterable[Any], file: str, options: ReadOptions) -> list[str]:

@@ -27,7 +27,7 @@ SETTLED = 10  # the order of day and month is settled if this many times more da
 
 # Spellings that pandas refuses or misreads, and what they mean.
 _RESPELLINGS = (
-    (r"[\s\x{a0}\x{202f}]+", " "),
+    (r"( - |[\s·\x{a0}\x{202f}])+", " "),
     (r"^['\"]|['\"]$| \([\w ]+\)$|\[[\w/]+\]$", ""),
     (r"^(\d{4}) ?[年./] ?(\d\d?) ?[月./] ?(\d\d?)日? ?", r"\1-\2-\3 "),
     (r"^(\d\d?)(\pL{3})(\d{4})", r"\1 \2 \3"),
