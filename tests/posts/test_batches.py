@@ -55,6 +55,15 @@ def test_small_batches_give_what_one_reading_gives(clean, save, monkeypatch, kin
     assert [list(skip) for batch in batches for skip in batch.skipped] == whole.skipped.values.tolist()
 
 
+def test_times_within_ids_are_read_in_every_batch(save, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK", 100)
+    monkeypatch.setattr(load, "BATCH_ROWS", 5)
+    path = save(
+        "id,text\n" + "".join(f"{479000000000000001 + n},{'no sign' if n else 'RT @a: b'}\n" for n in range(30))
+    )
+    assert sum(len(batch.posts) for batch in read_batches(path)) == 30
+
+
 def test_the_rules_for_ids_are_those_of_a_whole_reading():
     records = [{"id": id_, "time": T, "text": text} for id_, text in [(1, "a"), (1, "b"), (2, "c"), *[(None, "d")] * 2]]
     posts = read_records(records).posts

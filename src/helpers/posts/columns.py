@@ -128,21 +128,27 @@ class Columns:
             unique = [name for name in hinted if len(set(self.sample(name))) == len(self.sampled)]
             return sorted(filled + unique, key=lambda name: -len(set(self.sample(name))))[:1]
         if role == "time":
-            fitting = [
-                name for name in filled if self._mostly(name, lambda v: DATE.fullmatch(v) or _STAMP.fullmatch(v))
-            ]
-            dated = [name for name in others if self._mostly(name, DATE.fullmatch)]
-            stamped = [name for name in hinted if self._mostly(name, _STAMP.fullmatch)]
-            scores = {name: len(set(self.sample(name))) for name in ([] if fitting else dated + stamped)}
-            return fitting[:1] or self._best(role, scores, [hinted, others]) or ([] if scores else filled or named)[:1]
-        fitting = [name for name in filled if not self._mostly(name, _NO_TEXT.fullmatch)]
+            return self._time(filled, hinted, others) or ([] if role in self.rivals else filled or named)[:1]
+        empty = [name for name in named if name not in filled]
+        return self._text(filled, hinted, others) or ([] if role in self.rivals else empty[:1])
+
+    def _time(self, named: list[str], hinted: list[str], others: list[str]) -> list[str]:
+        for name in named:
+            if self._mostly(name, lambda value: DATE.fullmatch(value) or _STAMP.fullmatch(value)):
+                return [name]
+        dated = [name for name in others if self._mostly(name, DATE.fullmatch)]
+        stamped = [name for name in hinted if self._mostly(name, _STAMP.fullmatch)]
+        return self._best("time", {name: len(set(self.sample(name))) for name in dated + stamped}, [hinted, others])
+
+    def _text(self, named: list[str], hinted: list[str], others: list[str]) -> list[str]:
+        fitting = [name for name in named if not self._mostly(name, _NO_TEXT.fullmatch)]
         if fitting and fitting[0] not in self.table.present(WEAK_NAMES):
             return fitting[:1]
         scores = {name: sum(is_prose(value, name) for value in set(self.sample(name))) for name in fitting + others}
-        best = self._best(role, scores, [*([name] for name in fitting), hinted, others])
-        if best and fitting and best[0] not in fitting + hinted:
-            self.rivals[role] = [fitting[0], *best]
-        return [] if role in self.rivals else best or fitting[:1] or [name for name in named if name not in filled][:1]
+        best = self._best("text", scores, [*([name] for name in fitting), hinted, others])
+        if best and fitting and best[0] not in fitting + hinted:  # the name speaks for one and the content for another
+            self.rivals["text"] = [fitting[0], *best]
+        return [] if "text" in self.rivals else best or fitting[:1]
 
     def _best(self, role: str, scores: dict[str, int], tiers: list[list[str]]) -> list[str]:
         """The one column of the first tier that has any with half the best score; several such are rivals."""

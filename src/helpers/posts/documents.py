@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count, islice
 from typing import Any
 
@@ -48,19 +49,19 @@ def decode_lines(texts: Sequence[Any], lines: Sequence[int], contents: Sequence[
     try:
         return finder.find([orjson.loads(text) if type(text) is bytes else text for text in texts], lines, contents)
     except orjson.JSONDecodeError:
-        found = Found()
-    for text, line, content in zip(texts, lines, contents, strict=True):
-        try:
-            values = [orjson.loads(text)] if type(text) is bytes else [text]
-        except orjson.JSONDecodeError:
-            try:
-                values = [value for _, _, value in _values(text.decode(errors="replace"))]
-            except (ValueError, RecursionError) as error:
-                values = []
-                found.add(TOO_DEEP if isinstance(error, RecursionError) else BROKEN_ROWS, {}, line, content)
-        for value in values:
-            finder.add(found, value, line, content)
-    return found
+        each = zip(map(_decoded, texts), lines, contents, strict=True)
+    rows = [(value, line, content) for values, line, content in each for value in values]
+    return finder.find(*zip(*rows, strict=True)) if rows else Found()
+
+
+def _decoded(text: Any) -> list[Any]:
+    """The values on one line: usually one, but joined files leave two."""
+    with suppress(orjson.JSONDecodeError):
+        return [orjson.loads(text) if type(text) is bytes else text]
+    try:
+        return [value for _, _, value in _values(text.decode(errors="replace"))]
+    except (ValueError, RecursionError) as error:
+        return [TOO_DEEP if isinstance(error, RecursionError) else BROKEN_ROWS]
 
 
 def _lines(data: Bytes, start: int, finder: RecordFinder) -> Iterator[Found]:

@@ -71,6 +71,14 @@ class RecordFinder:
         self.keys = lru_cache(maxsize=1024)(self._keys)
 
     def find(self, values: Sequence[Any], lines: Sequence[int], contents: Sequence[Any]) -> Found:
+        """The records in some values. In place of a value that could not be decoded stands the shape of its skip."""
+        if list in map(type, values):
+            rows = [
+                (item, line, dump(item) if item is not value else content)
+                for value, line, content in zip(values, lines, contents, strict=True)
+                for item in (value if type(value) is list else [value])
+            ]
+            values, lines, contents = zip(*rows, strict=True) if rows else ((), (), ())
         if set(map(type, values)) == {dict}:  # the usual batch, a post in each value, is told by its keys alone
             layouts = list(map(tuple, values))
             shapes = {keys: self._own_shape(record) for keys, record in dict(zip(layouts, values, strict=True)).items()}
@@ -80,7 +88,8 @@ class RecordFinder:
                 return Found([shapes[keys] or PLAIN for keys in layouts], list(values), list(lines), list(contents))
         found = Found()
         for value, line, content in zip(values, lines, contents, strict=True):
-            self.add(found, value, line, content)
+            for shape, record in (records := self._all(value)):
+                found.add(shape, record, line, content if len(records) == 1 else dump(record))
         return found
 
     def _own_shape(self, record: dict) -> Shape | None:
@@ -89,19 +98,10 @@ class RecordFinder:
             return None if terms or shape.opens else shape
         return PLAIN if self._is_post(record) else None
 
-    def add(self, found: Found, value: Any, line: int, content: Any) -> None:
-        if isinstance(value, list):
-            records = [record for item in value for record in self._all(item)]
-        else:
-            records = self._all(value)
-        whole = len(records) == 1 and not isinstance(value, list)
-        for shape, record in records:
-            found.add(shape, record, line, content if whole else dump(record))
-
     def _all(self, value: Any) -> Records:
         """The rows that one value gives: at least one, so that nothing goes uncounted."""
         if not isinstance(value, dict | list):
-            return [(BROKEN_ROWS, value)]
+            return [(value if isinstance(value, Shape) else BROKEN_ROWS, value)]
         if records := self._within(value, 0, listed=False):
             if len(records) > 1 and any(shape is not PLAIN and not shape.skip for shape, _ in records):
                 return [(NO_POST if shape is PLAIN else shape, record) for shape, record in records]
@@ -109,7 +109,7 @@ class RecordFinder:
         if isinstance(value, list):
             return [(NO_POST, value)]
         texts = self.keys(tuple(value)).texts
-        if texts and all(type(column) is dict for column in value.values()):  # as pandas writes a table
+        if texts and all(type(column) is dict and column for column in value.values()):  # as pandas writes a table
             return [(PLAIN, {name: column.get(row) for name, column in value.items()}) for row in value[texts[0]]]
         notice = any(dig([value], path) != [None] for path in NOTICE_PATHS) or [] in map(value.get, PAGE_KEYS)
         return [(NO_POST if notice and not self._has_time(value) else PLAIN, value)]

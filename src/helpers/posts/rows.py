@@ -22,6 +22,7 @@ MOST_DOUBTS = 0.1  # the share of a file's rows that may be skipped because thei
 SURE_ID_SHARE, ID_SHARE = 0.5, 0.9
 EMPTY, NO_TEXT, NO_TIME, BAD_TIME = "empty row", "no text", "no time", "unreadable time"
 NEITHER, TOO_LONG = "no text or time", f"text longer than {MAX_LENGTH:,} characters"
+WITHIN_ID = "the time within the id"
 STAND_INS = pa.array(["NA", "N/A", "#N/A", "NaN", "nan", "None", "null", "NULL"], TEXT)  # for a missing value
 
 
@@ -55,16 +56,7 @@ def read_rows(columns: Columns, reader: TimeReader) -> Rows:
     posts |= {"user": users} if users.null_count < len(users) else {}
     posts |= {role: columns.text(role) for role in ("event", "story", "key") if columns.paths(role)}
 
-    textless, long = flags(texts.is_null()), flags(pc.greater(pc.binary_length(texts), MAX_LENGTH))
-    long[long] = flags(pc.greater(pc.utf8_length(texts.filter(long)), MAX_LENGTH))
-    faults = {
-        DELETION: deleted,
-        NEITHER: textless & (times == MISSING),
-        NO_TEXT: textless,
-        NO_TIME: timeless,
-        BAD_TIME: times == MISSING,
-        TOO_LONG: long,
-    }
+    faults = _faults(texts, times, timeless, deleted)
     bad = np.logical_or.reduce(list(faults.values()))
     causes = np.select([mask[bad] for mask in faults.values()], list(faults), "").tolist()
     skipped = table.skips(np.flatnonzero(bad), causes)
@@ -89,6 +81,20 @@ def read_rows(columns: Columns, reader: TimeReader) -> Rows:
         line = next((skip.line for skip in skipped if value in skip.content), skipped[0].line)
         rows.doubt = f"{table.file}, line {line}: {why}"
     return rows
+
+
+def _faults(texts: pa.Array, times: np.ndarray, timeless: np.ndarray, deleted: np.ndarray) -> dict[str, np.ndarray]:
+    """The rows to skip for each cause, of which the first that applies is given."""
+    textless, long = flags(texts.is_null()), flags(pc.greater(pc.binary_length(texts), MAX_LENGTH))
+    long[long] = flags(pc.greater(pc.utf8_length(texts.filter(long)), MAX_LENGTH))
+    return {
+        DELETION: deleted,
+        NEITHER: textless & (times == MISSING),
+        NO_TEXT: textless,
+        NO_TIME: timeless,
+        BAD_TIME: times == MISSING,
+        TOO_LONG: long,
+    }
 
 
 def _shared(posts: pa.Table, columns: Columns) -> bool:
@@ -138,12 +144,13 @@ def _times(columns: Columns, ids: pa.Array, reader: TimeReader) -> tuple[np.ndar
         times = np.where((times == MISSING) | ((seen != MISSING) & (seen < times)), seen, times)
         columns.chosen.setdefault("time", [path])
 
-    clock = table.shape.id_clock or (TWITTER_CLOCK if asked or (not paths and _are_tweets(columns)) else None)
+    tweets = asked or paths == [WITHIN_ID] or (not paths and _are_tweets(columns))
+    clock = table.shape.id_clock or (TWITTER_CLOCK if tweets else None)
     if clock and (paths or "time" not in options.columns) and (times == MISSING).any():
         within = times_in_ids(ids, clock).fill_null(MISSING).to_numpy()
         if 2 * np.count_nonzero(within != MISSING) > pc.count(ids).as_py():
             times = np.where(times == MISSING, within, times)
-            columns.chosen.setdefault("time", ["the time within the id"])
+            columns.chosen.setdefault("time", [WITHIN_ID])
     return times, timeless & (times == MISSING)
 
 
