@@ -21,6 +21,9 @@ tasks:
   - source: notebooks/13_case_study.ipynb
     product: "{{root}}/output/{{profile}}/13_case_study/notebook.ipynb"
     params: *common
+  - source: notebooks/14_timeline.ipynb
+    product: "{{root}}/output/{{profile}}/14_timeline/notebook.ipynb"
+    params: *common
   - source: notebooks/15_stories.ipynb
     product: "{{root}}/output/{{profile}}/15_stories/notebook.ipynb"
     params: *common

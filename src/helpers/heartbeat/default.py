@@ -25,6 +25,7 @@ class Surprise(TrendMethod):
     """
 
     name = "default"
+    description = "A moment is flagged when a word is used far more than the stream’s past would explain."
     constants: TrackerSettings = field(default_factory=TrackerSettings)
 
     def scan(self, numbers: np.ndarray, tokens: Tokens, clock: Clock, top: int) -> Scan:

@@ -127,9 +127,8 @@ class TrendDetector(TrendOptions):
         spans = format_span(clock.slot), format_span(clock.window)
         settings = {"top": self.top, **method.settings}
         shown = posts[[name for name in ("id", "time", "text", "user") if name in posts]].reset_index(drop=True)
-        return Trends(
-            keywords, heartbeat, moments, method.name, *spans, notes, shown.assign(language=scan.languages), settings
-        )
+        shown = shown.assign(language=scan.languages)
+        return Trends(keywords, heartbeat, moments, method.name, *spans, notes, shown, settings, method.description)
 
     def clock(self, seconds: np.ndarray) -> Clock:
         """The slots and windows for posts at these sorted times."""

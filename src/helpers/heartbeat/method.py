@@ -35,6 +35,7 @@ class TrendMethod(ABC):
     """A way to find trends, for `TrendDetector(method=...)`. Only `scan` must be written."""
 
     name: ClassVar[str] = "own"
+    description: ClassVar[str] = "Moments were flagged by a method of the user's own."  # for the report
     slots_in_window: ClassVar[int] = 1  # the fewest that it wants, when the detector chooses the slot
 
     @abstractmethod

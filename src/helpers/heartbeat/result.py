@@ -36,6 +36,7 @@ class Trends:
     notes: tuple[str, ...]
     posts: pd.DataFrame  # id, time, text, user where known, and the kept columns
     settings: dict[str, Any] = field(default_factory=dict)  # as the report lists them
+    description: str = ""  # of the method, for the report
     # These are the reading's, where there was one.
     skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["file", "line", "cause", "content"]))
     inputs: dict[str, str] = field(default_factory=dict)  # path -> SHA-256

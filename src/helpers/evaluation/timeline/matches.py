@@ -16,24 +16,26 @@ _SHORT_FORMS = {"halftime": "ht", "fulltime": "ft"}
 
 def major_happenings(truth: pd.DataFrame) -> pd.DataFrame:
     """A match's goals, sendings-off, half time and full time: `minute`, `what`, `who`, and the `words` that tell it."""
-    rows = []
-    for minute, terms in zip(truth["slot"], truth["mandatory"], strict=True):
-        words = {word for term in terms for word in term}
-        if what := next((kind for kind, word in _KINDS.items() if word in words), None):
-            short = {_SHORT_FORMS[word] for word in words & _SHORT_FORMS.keys()}
-            rows.append((minute, what, terms[0], words - _VAGUE | short))
-    return pd.DataFrame(rows, columns=["minute", "what", "who", "words"])
+    topics = topic_happenings(truth)
+    what = [next((kind for kind, word in _KINDS.items() if word in words), None) for words in topics["words"]]
+    words = [words - _VAGUE | {_SHORT_FORMS[word] for word in words & _SHORT_FORMS.keys()} for words in topics["words"]]
+    return topics.assign(what=what, words=words).dropna(subset="what", ignore_index=True)
 
 
-def judge_happenings(events: pd.DataFrame, truth: pd.DataFrame) -> pd.DataFrame:
-    """For each major happening: its own event's `rank`, `duplicates`, `onset_error` in seconds, and `names_scorer`.
+def topic_happenings(truth: pd.DataFrame) -> pd.DataFrame:
+    """Every true topic as a happening, which any of its mandatory words tells."""
+    words = [{word for term in terms for word in term} for terms in truth["mandatory"]]
+    return pd.DataFrame({"minute": truth["slot"], "what": "topic", "who": truth["mandatory"].str[0], "words": words})
+
+
+def judge_happenings(events: pd.DataFrame, happenings: pd.DataFrame) -> pd.DataFrame:
+    """For each happening: its own event's `rank`, `duplicates`, `onset_error` in seconds, and `names_scorer`.
 
     `events` is best first, with `peak`, `onset`, `keywords` and `title`. An event tells a happening if it peaks near
     its minute and its keywords or title hold one of its words. It tells only the one whose minute ends nearest.
     The best such event is the
     happening's own, and any other among the top 20 is a duplicate.
     """
-    happenings = major_happenings(truth)
     told: dict[int, list[int]] = {}
     delays = np.column_stack([events["peak"] - minute for minute in happenings["minute"]])
     near = (delays >= EARLIEST) & (delays <= LATEST)

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from helpers.core.arrays import membership, renumber
 from helpers.core.errors import InputError
+from helpers.events.default.outbreaks import join_outbreaks
 from helpers.events.describe.groups import keyword_profiles, leading_words
 from helpers.events.method import FoldStage
 from helpers.events.timing import Peaks, burstiness, clock_tick, peaks, stream_clock
@@ -63,10 +64,12 @@ class Happenings(FoldStage):
                 raise InputError(f"the fold's {name} must be a number above 0 and at most {most}, not {value!r}")
 
     def find_happenings(self, network: Network, threads: np.ndarray, horizon: float) -> np.ndarray:
-        return self.fold(membership(threads) @ keyword_profiles(network), threads, network.start, horizon)
+        happenings = self.fold(membership(threads) @ keyword_profiles(network), threads, network.start, horizon)
+        groups = happenings[threads]
+        return join_outbreaks(network.relations["IK"], groups, peaks(groups, network.start), self.flood)[happenings]
 
     def fold(self, sums: csr_array, threads: np.ndarray, times: np.ndarray, horizon: float = math.inf) -> np.ndarray:
-        """Each thread's happening, from 0.
+        """Each thread's happening, from 0, by the threads' courses in time.
 
         `sums` is threads x keywords: the sum of each thread's weighted keyword vectors. `threads` and `times` (sorted,
         in seconds) have an item for each distinct post of the period, whose traffic sets the clock.

@@ -17,13 +17,14 @@ NEWS, CHATTER, SPAM = range(3)
 FEWEST = 10  # distinct posts that it takes to show how a group behaves
 TEMPLATE, STEADY_TEMPLATE = 0.85, 0.6  # the likeness of a filled-in template, and of one that never flares up
 STEADY_WIDTH = 0.2  # a group is steady if its densest half takes this share of the stream's clock
+DOMINANT = 0.1  # the share of all distinct posts from which a group is much of the stream
 POSTS_AN_AUTHOR = 5  # a group has few authors if it has this many times fewer than its posts could have
-STEADY_TELLING = 0.5  # the least mean probability of being informative for steady news; a burst needs less
-BURST_RELIEF = 1.5  # the exponent of burstiness by which it does
-ORIGIN, MOST_ORIGIN = 0.1, 10  # a later use of its words is worth so many voices, up to so many times its own
+STEADY_TELLING = 0.5  # the least mean probability of being informative for news, at a burstiness of 1
+BURST_RELIEF = 1.5  # the exponent of burstiness by which that falls
+ORIGIN, MOST_ORIGIN = 0.1, 3  # a later use of its words is worth so many voices, up to so many times its own
 REPORTS, BURST_WIDTH = 20, 0.1  # a burst of at most this width is news if it has so many reports
 CHATTER_HALF = 10  # the merit at which chatter scores 0.5
-FEW_TELLING = 0.25  # the same for a group that is too small to show a burst
+FEW_TELLING = 0.25  # the same for a group whose timing shows nothing
 
 
 class Evidence(NamedTuple):
@@ -56,13 +57,16 @@ def likeness(groups: Groups) -> np.ndarray:
 def kinds(evidence: Evidence) -> np.ndarray:
     """NEWS, CHATTER or SPAM for each group."""
     e = evidence
-    shown = e.distinct >= FEWEST
     alike = e.likeness >= np.where(e.width >= STEADY_WIDTH, STEADY_TEMPLATE, TEMPLATE)
     template = (e.templated >= 0.5) | (alike & are_variants(e.distinct, e.posts))
     few_authors = (e.posts >= FEWEST) & (POSTS_AN_AUTHOR * e.authors <= np.minimum(e.posts, e.possible_authors))
-    needed = STEADY_TELLING / np.maximum(burstiness(e.width, e.distinct), 1) ** BURST_RELIEF
-    reported = (e.reports >= REPORTS) & (e.width <= BURST_WIDTH)  # however many cries of joy or anger came with them
-    chatter = (e.telling < np.where(shown, needed, FEW_TELLING)) & ~reported
+    # A group that is much of the stream cannot stand out from it, and one that is small cannot show that it does.
+    timed = (e.distinct >= FEWEST) & (e.distinct < DOMINANT * e.distinct.sum())
+    needed = np.where(e.width >= STEADY_WIDTH, 1, STEADY_TELLING / burstiness(e.width, e.distinct) ** BURST_RELIEF)
+    reported = (e.reports >= REPORTS) & (
+        e.width <= np.where(timed, BURST_WIDTH, STEADY_WIDTH)
+    )  # however many cries of joy or anger came with them
+    chatter = (e.telling < np.where(timed, needed, FEW_TELLING)) & ~reported
     return np.select([template | few_authors, chatter], [SPAM, CHATTER], NEWS)
 
 

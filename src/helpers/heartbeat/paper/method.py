@@ -28,6 +28,7 @@ class Wdhg(TrendMethod):
     """
 
     name = "paper"
+    description = "The method is the heartbeat graph of Saeed et al.: a moment is a window with a Strong slot."
     slots_in_window = 5  # Eq. 11 needs a few graphs to compare
     score: str = "centrality"
     omega: float = 1.0

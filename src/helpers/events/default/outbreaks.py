@@ -1,0 +1,51 @@
+"""Outbreaks: where a word that then fills the stream comes out of nowhere, its first posts tell one happening.
+
+The witnesses of an explosion each use their own words, and the talk does not fade as a burst does. So their posts
+make no thread, and have no course in time by which they could be folded.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from helpers.core.arrays import renumber
+from helpers.events.describe.origins import NEW
+from helpers.events.timing import LULL, Peaks
+
+COMMON = 0.03  # the share of all posts that have a word which fills the stream
+OPENING, FEWEST_OPENING = 0.05, 50  # the share of its posts, and their least number, that are its first
+SMALL = 0.3  # a group with more than this share of a word's first posts is a happening by itself
+TOGETHER = 0.25  # words break out together if one does so within this share of the other's first posts
+
+
+def join_outbreaks(keywords: csr_array, groups: np.ndarray, peak: Peaks, fewest: float) -> np.ndarray:
+    """A label from 0 for each group, shared by the small ones that lie among a word's first posts and mostly have it.
+
+    `keywords` is posts x keywords, in order of time, `groups` has each post's group, and a word needs `fewest` posts.
+    """
+    size = np.bincount(groups)
+    labels, label, until = np.arange(len(size)), len(size), -1
+    for holders, opening in sorted(_outbreaks(keywords, fewest), key=lambda found: found[1][0]):
+        if opening[0] > until:
+            label, until = label + 1, opening[int(TOGETHER * len(opening))]
+        mostly = 2 * np.bincount(groups[holders], minlength=len(size)) >= size
+        small = size <= SMALL * len(opening)
+        labels[small & mostly & (peak.onset >= opening[0]) & (peak.item <= opening[-1])] = label
+    return renumber(labels)
+
+
+def _outbreaks(keywords: csr_array, fewest: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each word that breaks out: all its posts, and its first posts from then on."""
+    posts, uses = keywords.shape[0], np.bincount(keywords.indices, minlength=keywords.shape[1])
+    common = keywords[:, np.flatnonzero(uses >= max(fewest, COMMON * posts))].tocsc()
+    for start, stop in pairwise(common.indptr):
+        holders = common.indices[start:stop]
+        expected = holders * (len(holders) / posts)  # before each use, had the word been used evenly
+        first = int(np.argmax(expected / LULL - np.arange(len(holders))))
+        opening = holders[first : first + max(FEWEST_OPENING, int(OPENING * len(holders)))]
+        # A word that takes long to reach its later rate must have been all the rarer before.
+        slowness = (expected[first + len(opening) - 1] - expected[first]) / len(opening)
+        if expected[first] >= NEW * (first + 1) * max(slowness, 1) ** 3:
+            yield holders, opening
