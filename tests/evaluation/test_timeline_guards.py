@@ -6,6 +6,7 @@ import pytest
 from helpers import EventDetector, TrendDetector
 from helpers.datasets import load_truth, load_worldcup, on_disk, parse_terms, simulate_live
 from helpers.evaluation.timeline.crises import judge_crisis, t6_crises
+from helpers.evaluation.timeline.folds import left_out
 from helpers.evaluation.timeline.mabed import mabed
 from helpers.evaluation.timeline.matches import judge_happenings, major_happenings, timeline_scores, topic_happenings
 
@@ -34,6 +35,14 @@ def test_the_measures_on_a_worked_example():
     )
     judged = judge_happenings(events, major_happenings(truth))
     assert judged["rank"].tolist() == [2, 5] and list(timeline_scores(judged).values()) == [2, 2, 1, 1, 1, 1]
+
+
+def test_a_stream_is_scored_at_the_setting_that_suits_the_others():
+    def scores(*duplicates):
+        hits = dict.fromkeys(["in the top 10", "onset within 2 minutes", "titles that name the scorer"], 1)
+        return pd.DataFrame({**hits, "duplicates in the top 20": duplicates}, ["strict", "lenient"])
+
+    assert left_out({"a": scores(0, 5), "b": scores(1, 0)})["duplicates in the top 20"].tolist() == [5, 1]
 
 
 def test_mabed_finds_a_burst_of_mentions():

@@ -16,6 +16,7 @@ from helpers.events.timing import LULL, Peaks
 
 COMMON = 0.03  # the share of all posts that have a word which fills the stream
 OPENING, FEWEST_OPENING = 0.05, 50  # the share of its posts, and their least number, that are its first
+SUDDEN = 0.8  # a word is sudden if its first posts take at most this share of the time that as many take on average
 SMALL = 0.3  # a group with more than this share of a word's first posts is a happening by itself
 TOGETHER = 0.25  # words break out together if one does so within this share of the other's first posts
 
@@ -47,5 +48,5 @@ def _outbreaks(keywords: csr_array, fewest: float) -> Iterator[tuple[np.ndarray,
         opening = holders[first : first + max(FEWEST_OPENING, int(OPENING * len(holders)))]
         # A word that takes long to reach its later rate must have been all the rarer before.
         slowness = (expected[first + len(opening) - 1] - expected[first]) / len(opening)
-        if expected[first] >= NEW * (first + 1) * max(slowness, 1) ** 3:
+        if expected[first] >= NEW * (first + 1) * max(slowness / SUDDEN, 1) ** 2:
             yield holders, opening
