@@ -30,9 +30,9 @@ def solutions(notebook):
     return [re.search(r"(?s)```python\n(.*?)```", source)[1] for source in folded]
 
 
-def test_the_index_lists_all_six():
+def test_the_index_lists_all_seven():
     listed = re.findall(r"\((\w+\.ipynb)\)", (FOLDER / "README.md").read_text(encoding="utf-8"))
-    assert listed == sorted(path.name for path in FOLDER.glob("*.ipynb")) and len(listed) == 6
+    assert listed == sorted(path.name for path in FOLDER.glob("*.ipynb")) and len(listed) == 7
 
 
 @each

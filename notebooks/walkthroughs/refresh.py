@@ -1,11 +1,13 @@
 """Run the walkthroughs, or those named, and store their outputs: python notebooks/walkthroughs/refresh.py [FILE...]"""
 
+import os
 import sys
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
+os.environ["TQDM_DISABLE"] = "1"  # a stored progress bar would stand still
 for path in sys.argv[1:] or sorted(Path(__file__).parent.glob("*.ipynb")):
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:

@@ -10,7 +10,7 @@ def test_a_copy_has_every_notebook_and_needs_no_source(tmp_path):
     copy = tmp_path / "my workbook"
     assert main(["init", str(copy)]) == 0
     for path in ROOT.glob("notebooks/**/*.*"):
-        if not any(part.startswith((".", "__")) for part in path.relative_to(ROOT).parts):
+        if not any(part.startswith((".", "__")) or part == "results" for part in path.relative_to(ROOT).parts):
             assert (copy / path.relative_to(ROOT)).is_file(), "list it under data-files in pyproject.toml"
     assert Run("quick", copy).entries == Run("quick", ROOT).entries
     assert "-r requirements.txt" in (copy / "environment.yml").read_text()
