@@ -7,7 +7,11 @@ from helpers.events.describe.tables import Tables
 
 ROWS_SHOWN, LONGEST_TEXT = 50, 2000
 POST_COLUMNS = ("id", "time", "text", "event", "story", "user", "file", "row", "thread", "language")
-_STYLE = "<style>.eventbook-table td {text-align: start; vertical-align: top; unicode-bidi: plaintext}</style>"
+_STYLE = """<style>
+.eventbook-table table {width: max-content; table-layout: auto !important}
+.eventbook-table :is(td, th) {max-width: 32em !important; text-align: start !important; vertical-align: top !important}
+.eventbook-table td {unicode-bidi: plaintext; overflow-wrap: anywhere}
+</style>"""
 
 
 class TextFrame(pd.DataFrame):
