@@ -22,10 +22,12 @@ def halves(words: csr_array, threads: np.ndarray) -> np.ndarray:
     for start in starts:
         parts = start.astype(int)
         for _ in range(ROUNDS):
-            parts, before = nearest_part(words, words, parts), parts
+            sums = words.T @ np.c_[1 - parts, parts].astype(words.dtype)
+            lengths = np.linalg.norm(sums, axis=0)
+            parts, before = (words @ (sums / np.where(lengths, lengths, 1))).argmax(axis=1), parts
             if np.array_equal(parts, before):
                 break
-        fit = np.sqrt((membership(parts) @ words).power(2).sum(axis=1)).sum()
+        fit = float(lengths.sum())  # the sum of each row's cosine with the centre of its part
         if parts.min() < parts.max() and fit > best_fit:
             best, best_fit = parts, fit
     return best
