@@ -18,7 +18,7 @@ import psutil
 from helpers import StreamDetector
 from helpers.datasets import MATCHES, load_trec, load_worldcup, simulate
 from helpers.evaluation.stream import against_batch
-from helpers.stream.running import SliceReport
+from helpers.stream.report import SliceReport
 
 SLICE = 1800  # seconds
 START = pd.Timestamp("2024-03-04", tz="UTC")

@@ -8,7 +8,7 @@ import pytest
 
 from helpers import InputError, StreamDetector
 from helpers.datasets import simulate
-from helpers.stream.store import reading
+from helpers.stream.store.connection import reading
 
 
 @pytest.fixture(scope="session")
@@ -47,6 +47,18 @@ def unbroken(file, tmp_path_factory):
 
 
 @pytest.fixture
+def piped():
+    """Streams bytes as a pipe would bring them."""
+
+    def piped(store, data, **parameters):
+        (feed := store.with_name(f"{store.name}.feed")).write_bytes(data)
+        with feed.open("rb") as file:
+            return StreamDetector(store=store, **parameters).follow(file)
+
+    return piped
+
+
+@pytest.fixture
 def start():
     """Starts `eventbook` with these arguments, and leaves no process behind."""
     processes = []
@@ -54,7 +66,9 @@ def start():
     def start(*arguments, before=""):
         code = f"import sys; from helpers.cli import main; {before}\nsys.exit(main())"
         command = [sys.executable, "-c", code, *map(str, arguments)]
-        processes.append(subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0))
+        processes.append(
+            subprocess.Popen(command, **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE), bufsize=0)
+        )
         return processes[-1]
 
     yield start
@@ -68,7 +82,7 @@ def wait_for():
     """Waits until a query of a store gives at least some number."""
 
     def wait_for(store, sql, least):
-        for _ in range(12_000):
+        for _ in range(6000):
             with suppress(InputError), reading(store) as opened:
                 if opened.value(sql) >= least:
                     return

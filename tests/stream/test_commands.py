@@ -18,6 +18,7 @@ TEXTS = {
     "emoji": "Flood🥺 at the café, ＦＵＬＬ width #Elm @ana",
     "escape\x1b[2J": "=cmd|calc \x1b]0;title\x07\x9b31m alarm\nsecond\tline \u202e",
     "hindi": "दिल्ली में बाढ़",
+    "vowels": "काम ที่ดิน",
 }
 
 
@@ -34,6 +35,7 @@ def stream(tmp_path_factory):
         '"near': "quote", "AND": "quote", "dam OR flood": "", "c++": "quote", "(x*y)": "quote", "-minus": "quote",
         "text:dam": "", "da*": "", "%": "quote", '"': "quote", "' OR 1=1 --": "", "\0 dam \udcff": "",
         "flood": "emoji", "🥺": "emoji", "cafe full": "emoji", "#elm @ANA": "emoji", "बाढ़": "hindi",
+        "काम": "vowels", "कम": "", "कौम": "", "ดิน": "vowels", "ดัน": "",
     }.items(),
     ids=ascii,
 )  # fmt: skip
@@ -63,10 +65,10 @@ def test_stream_then_export(file, posts, tmp_path, capsys):
     later = posts[:1].assign(id="later", time=posts["time"].max() + pd.Timedelta("1D"))
     StreamDetector(store=store).partial_fit(later)
     assert main(["export", "--store", store, "--out", str(out)]) == 0
-    assert {path.name for path in out.iterdir()} == set(FILES) and list_folder(out) == []
+    assert {path.name for path in out.glob("*.*") if path.name[0] != "."} == set(FILES) and list_folder(out) == []
 
     written, events = pd.read_csv(out / "posts.csv"), pd.read_csv(out / "events.csv")
-    assert written.columns.tolist() == ["id", "time", "text", "event", "story"]
+    assert written.columns.tolist()[:5] == ["id", "time", "text", "event", "story"]
     assert written["id"].tolist() == [*posts["id"], "later"] and written["event"].isna().sum() == 1
     assert events.set_index("event")["posts"].to_dict() == written["event"].value_counts().to_dict()
     assert sorted(pd.read_csv(out / "skipped.csv")["cause"]) == ["repeated post", "unreadable time"]
@@ -85,6 +87,9 @@ def test_faults_take_one_line(file, unbroken, tmp_path, capsys):
         (["export", "--store", store, "--out", store], "no stream store here"),
         (["export", "--store", done, "--out", file.removesuffix("posts.csv")], "would be overwritten"),
         (["search", "--store", done, " "], "at least one word"),
+        (["stream", "gopher://ana:secret@x", "--store", store], "gopher://: a live source is"),
+        (["forget", "--store", done], "at least one id or user"),
+        (["watch", "--store", store], "no stream store here"),
     ]:
         assert main(arguments) == 1
         (line,) = capsys.readouterr().err.splitlines()

@@ -1,42 +1,38 @@
-"""Standard input, and Kafka over TCP against librdkafka's mock cluster."""
+"""Standard input: odd records, wrong dates, and reading while a slice is clustered."""
 
 import json
 import os
 import signal
-import socket
+import threading
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from helpers import InputError, StreamDetector, read_posts
-from helpers.stream import kafka, live, pipe
+from helpers.stream.sources import pipe
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, and select on a pipe")
-POSTS, DONE = "SELECT count(*) FROM posts", "SELECT count(keywords) FROM slices"
+POSTS, DONE = "SELECT count(*) FROM posts", "SELECT count(*) FROM rankings"
+CASES = Path(__file__).with_name("cases")
 
 
-def piped(store, data, **options):
-    store.mkdir(exist_ok=True)
-    (store / "feed").write_bytes(data)
-    with (store / "feed").open("rb") as feed:
-        return StreamDetector(store=store).follow(feed, **options)
-
-
-def test_a_pipe_gives_what_the_file_gives(lines, unbroken, tmp_path):
+def test_a_pipe_gives_what_the_file_gives(lines, unbroken, piped, tmp_path):
     pd.testing.assert_frame_equal(piped(tmp_path, b"".join(lines)).posts(), unbroken.posts())
 
 
-def test_how_reads_are_batched_changes_nothing(tmp_path, monkeypatch, exported):
+def test_how_reads_are_batched_changes_nothing(piped, tmp_path, monkeypatch, exported):
     twin, first = (
         {"time": "2024-05-01T12:00Z", "text": "Goal!"},
         {"id": 7, "time": "2024-05-01T12:05Z", "text": "Zebra"},
     )
-    late, other = {**first, "id": 8, "time": "2024-05-01T09:00Z"}, {**first, "text": "Another post"}
+    late, other = {**first, "id": 8, "time": "2024-05-01T09:00Z"}, {**first, "text": "Zebu"}
     records = [twin, twin, first, late, twin, first, other, other, {**first, "id": 9, "time": "2024-05-01T13:00Z"}]
     data = "".join(json.dumps(record) + "\n" for record in records).encode()
     whole = piped(tmp_path / "whole", data).snapshot()
     assert whole.slices[["posts", "late", "repeated"]].to_numpy().tolist() == [[6, 1, 2], [1, 0, 0]]
     in_a_file = read_posts(pd.DataFrame([twin] * 3))
+    assert set(read_posts(pd.DataFrame([first, other]))["id"]) < set(whole.posts["id"])  # one id, and two posts
     assert whole.posts["id"][whole.posts["text"] == "Goal!"].tolist() == in_a_file["id"].tolist()
 
     read = os.read
@@ -46,7 +42,7 @@ def test_how_reads_are_batched_changes_nothing(tmp_path, monkeypatch, exported):
     assert len(piped(tmp_path / "bits", data).posts()) == 7  # piped in again, all are repeats
 
 
-def test_bad_lines_are_listed_and_odd_ones_are_read(tmp_path):
+def test_bad_lines_are_listed_and_odd_ones_are_read(piped, tmp_path):
     post = '{"id": "%s", "time": "2024-05-01T12:00Z", "text": "%s", "x": NaN}'
     odd = [post % pair for pair in [("a", r"half \ud83d emoji"), (r"b\u0000c", r"nul \u0000 inside"), ("d", "tab\t")]]
     data = "\ufeff" + "\r\n".join([*odd, "", "{broken", "[" * 5000, '{"id": 5}', odd[1]])
@@ -56,10 +52,10 @@ def test_bad_lines_are_listed_and_odd_ones_are_read(tmp_path):
     assert result.skipped["line"].tolist()[:3] == [5, 6, 7]
 
 
-def test_input_that_holds_no_post_is_an_error_and_is_kept(tmp_path):
+def test_input_that_holds_no_post_is_an_error_and_is_kept(piped, tmp_path):
     with pytest.raises(InputError, match="one JSON object a line"):
         piped(tmp_path, b"time,text\n2024-05-01,hello\n")
-    with pytest.raises(InputError, match="01/02/2024"):
+    with pytest.raises(InputError, match="held no post"):
         piped(tmp_path, b'{"time": "01/02/2024 10:00", "text": "when?"}')
     assert len(StreamDetector(store=tmp_path).snapshot().skipped) == 3
 
@@ -89,65 +85,41 @@ def test_a_slice_closes_by_the_wall_clock_and_a_signal_stops_cleanly(lines, star
     assert process.wait() == 130 and b"Slice 1 from" in process.stderr.read()
 
 
-@pytest.fixture
-def broker():
-    """The producer that holds the mock cluster, and the cluster's address."""
-    library = pytest.importorskip("confluent_kafka")
-    producer = library.Producer({"test.mock.num.brokers": 1, "log_level": 0})
-    (node,) = producer.list_topics(timeout=30).brokers.values()
-    return producer, f"{node.host}:{node.port}"
+def test_an_odd_date_costs_no_post(piped, tmp_path):
+    posts = piped(tmp_path, (CASES / "odd_date.jsonl").read_bytes()).posts()
+    assert len(posts) == 101 and posts["event"].notna().all() and (posts["time"].dt.year == 2024).all()
 
 
-def send(producer, lines, partitions=1):
-    for number, line in enumerate(lines):
-        producer.produce("posts", line, partition=number % partitions)
-    assert producer.flush(30) == 0
+def test_dates_in_the_future_move_no_clock(piped, tmp_path):
+    from_a_pipe = piped(tmp_path / "pipe", (CASES / "future_dates.jsonl").read_bytes())
+    for stream in (from_a_pipe, StreamDetector(store=tmp_path / "file").fit(CASES / "future_dates.jsonl")):
+        slices = stream.snapshot().slices
+        assert (len(slices), slices["posts"].sum(), slices["late"].sum()) == (9, 900, 0)
 
 
-def committed(address):
-    from confluent_kafka import Consumer, TopicPartition
-
-    consumer = Consumer({"bootstrap.servers": address, "group.id": "watched", "enable.auto.commit": False})
-    try:
-        return consumer.committed([TopicPartition("posts", 0)], timeout=30)[0].offset
-    finally:
-        consumer.close()
+def test_a_line_that_never_ends_is_dropped_and_not_kept_in_memory(lines, piped, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipe, "MOST_RECORD_BYTES", 1000)
+    monkeypatch.setattr(pipe, "MOST_BYTES", 1)
+    read, kept = pipe.Pipe.read, []
+    monkeypatch.setattr(pipe.Pipe, "read", lambda self: kept.append(len(self.rest)) or read(self))
+    result = piped(tmp_path, lines[0] + b"x" * 3_000_000 + b"\n" + b"y" * 1001 + b"\n" + lines[1]).snapshot()
+    assert len(result.posts) == 2 and len(kept) > 2 and max(kept) <= 1000
+    assert result.skipped[["line", "cause"]].to_numpy().tolist() == [[2, pipe.TOO_LONG], [3, pipe.TOO_LONG]]
 
 
 @posix
-def test_kafka_resumes_after_a_kill(broker, lines, unbroken, start, wait_for, tmp_path):
-    producer, address = broker
-    source = f"kafka://{address}/posts?group.id=watched"
-    send(producer, lines[:250])
-    process = start("stream", source, "--store", tmp_path)
-    wait_for(tmp_path, POSTS, 250)
-    process.kill()
-    process.wait()
-    send(producer, lines[250:])
-    result = StreamDetector(store=tmp_path).follow(source, to_end=True).snapshot()
-    pd.testing.assert_frame_equal(result.posts, unbroken.posts())
-    assert result.skipped.empty and committed(address) == len(lines)
+def test_posts_are_stored_while_a_slice_is_clustered(lines, wait_for, tmp_path):
+    reading, writing = os.pipe()
+    stored_meanwhile = threading.Event()
 
+    def each(report):
+        if report.slice == 1:
+            os.write(writing, b"".join(lines[120:150]))
+            wait_for(tmp_path, POSTS, 150)
+            stored_meanwhile.set()
+            os.close(writing)
 
-def test_kafka_commits_nothing_that_was_not_stored(broker, lines, tmp_path, monkeypatch):
-    producer, address = broker
-    source, stream = f"kafka://{address}/posts?group.id=watched", StreamDetector(store=tmp_path)
-    send(producer, [*lines[:40], None, b"\xff"], partitions=3)
-    with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
-        patched.setattr(live, "receive", lambda *_: 1 / 0)
-        stream.follow(source, to_end=True)
-    assert committed(address) < 0
-    for _ in range(2):
-        result = stream.follow(source, to_end=True).snapshot()
-        assert (len(result.posts), len(result.skipped), committed(address)) == (40, 2, 14)
-
-
-def test_a_broker_that_does_not_answer_takes_one_line(tmp_path, monkeypatch):
-    pytest.importorskip("confluent_kafka")
-    monkeypatch.setattr(kafka, "TIMEOUT", 0.3)
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        name = f"kafka://127.0.0.1:{deaf.getsockname()[1]}"
-        for source, message in [(f"{name}/posts", "posts: "), (name, "like kafka://"), (f"{name}/a?b=c", "No such")]:
-            with pytest.raises(InputError, match=message):
-                StreamDetector(store=tmp_path).follow(source)
+    os.write(writing, b"".join(lines[:120]))
+    with os.fdopen(reading, "rb") as feed:
+        StreamDetector(store=tmp_path, each=each).follow(feed)
+    assert stored_meanwhile.is_set()

@@ -1,6 +1,7 @@
 """Against a real server, which `.ci/opensearch` starts. Outages are made by a relay in front of it."""
 
 import os
+import shutil
 import socket
 import threading
 import time
@@ -8,10 +9,12 @@ import uuid
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+import pandas as pd
 import pytest
 
 from helpers import InputError, StreamDetector
-from helpers.stream import opensearch
+from helpers.stream.sinks import opensearch
+from helpers.stream.store.connection import reading
 
 library = pytest.importorskip("opensearchpy")
 SERVER = os.environ.get("EVENTBOOK_TEST_OPENSEARCH")
@@ -101,11 +104,48 @@ def test_the_indexes_of_another_store_are_left_alone(indexes, posts, tmp_path, c
     assert "not made from this store" in caplog.text and client.count(index=f"{name}-posts")["count"] == 3
 
 
+@needs_server
+def test_forgotten_posts_leave_the_indexes(indexes, posts, tmp_path):
+    client, name = indexes
+    secret = posts[:1].assign(id="secret", text="Quokka xylophone", user="quentin")
+    StreamDetector(store=tmp_path, opensearch=f"{SERVER}/{name}").fit(pd.concat([secret, posts]))
+    query = {"index": f"{name}-posts,{name}-events", "body": {"query": {"match": {"text": "quokka"}}}}
+    assert client.count(**query)["count"] == 2
+    stream = StreamDetector(store=tmp_path)  # the store knows the address
+    assert stream.forget(users="quentin") == 1 and client.count(**query)["count"] == 0
+    assert_same(client, name, stream)
+
+
+@needs_server
+@pytest.mark.parametrize("then", [slice(300, 320), slice(330, 480)], ids=["behind", "ahead"])
+def test_the_indexes_follow_a_store_that_was_restored_from_a_backup(then, indexes, posts, tmp_path):
+    client, name = indexes
+    stream = StreamDetector(store=tmp_path / "store", opensearch=f"{SERVER}/{name}").fit(posts[:300])
+    shutil.copytree(stream.store, tmp_path / "backup")
+    stream.fit(posts[300:400].assign(id=lambda lost: "lost" + lost["id"]))
+    assert_same(client, name, stream.set_params(store=tmp_path / "backup").fit(posts[then]))
+
+
+@needs_server
+def test_indexes_of_format_1_are_taken_over(indexes, unbroken, tmp_path):
+    client, name = indexes
+    shutil.copytree(unbroken.store, tmp_path / "store")
+    with reading(unbroken.store) as store:
+        meta = {"eventbook": 1, "store": store.get("identity"), "slice": store.get("done")}
+    for kind, fields in opensearch._FIELDS.items():
+        client.indices.create(index=f"{name}-{kind}", body={"mappings": {"_meta": meta, "properties": fields}})
+    client.index(index=f"{name}-posts", id=9999, body={"id": "from before a restore"})
+    assert_same(client, name, StreamDetector(store=tmp_path / "store", opensearch=f"{SERVER}/{name}").flush())
+
+
 def test_a_server_that_is_down_stops_nothing_and_no_password_is_shown(posts, tmp_path, caplog):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         stream = StreamDetector(store=tmp_path, opensearch=f"http://ana:secret@127.0.0.1:{deaf.getsockname()[1]}")
         assert len(stream.fit(posts[:5]).posts()) == 5
+        with pytest.raises(InputError, match="the store has forgotten them, but OpenSearch"):
+            StreamDetector(store=tmp_path).forget(ids=posts["id"][0])
+    assert not any(b"secret" in path.read_bytes() for path in tmp_path.iterdir())
     assert "is behind" in caplog.text and "secret" not in caplog.text
     with pytest.raises(InputError, match="like http://"):
         stream.set_params(opensearch="nonsense").fit(posts[:5])

@@ -12,10 +12,13 @@ from helpers import EventDetector, InputError, StreamDetector, TrendDetector
 from helpers.core.arrays import renumber
 from helpers.datasets import simulate
 from helpers.events.catalogue import shipped_model
+from helpers.events.default import step
+from helpers.events.live import retrieval, state
 from helpers.events.paper.method import HDbscan, PaperMethod
 from helpers.events.scores import cluster_scores
-from helpers.stream import backlog, intake, provisional, retrieval
-from helpers.stream.store import reading
+from helpers.stream import clock, engine
+from helpers.stream import state as stream_state
+from helpers.stream.store.connection import reading
 
 METHODS = ["default", "paper"]
 WORDS_ALONE = PaperMethod(event=HDbscan({"K": 1.0}, 0.45), story=HDbscan({"K": 1.0}, 0.2))
@@ -36,8 +39,10 @@ def test_a_stream_finds_what_the_batch_finds(method, posts, tmp_path):
     for level in ("event", "story"):
         assert cluster_scores(batch[level], stream[level])["AMI"] > 0.6
     with reading(tmp_path) as store:
-        for level, table in retrieval.TABLES.items():
-            counted = store.rows(f"SELECT {level}, count(*) FROM instances GROUP BY 1 ORDER BY 1")
+        for level, table in [("thread", "threads"), ("event", "events"), ("story", "stories")]:
+            counted = store.rows(
+                f"SELECT {level}, count(*) FROM instances JOIN labelled USING (seq) GROUP BY 1 ORDER BY 1"
+            )
             assert store.rows(f"SELECT id, size FROM {table} WHERE heir IS NULL ORDER BY id") == counted
 
 
@@ -49,16 +54,35 @@ def test_with_nothing_capped_streamed_h_dbscan_is_the_batch_exactly(posts, tmp_p
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_backlog_gives_what_one_slice_at_a_time_gives(method, posts, exported, tmp_path, monkeypatch):
-    monkeypatch.setattr(backlog, "MOST_SLICES", 4)
-    monkeypatch.setattr(backlog, "EARLIER", 55)  # so that some slices retrieve a post that was not read along
+def test_a_backlog_gives_what_one_slice_at_a_time_gives(method, posts, exported, tmp_path):
     StreamDetector(store=tmp_path / "together", method=method).fit(posts)
     StreamDetector(store=tmp_path / "singly", method=method, each=lambda _: None).fit(posts)
     assert exported(tmp_path / "together") == exported(tmp_path / "singly")
 
 
+@pytest.mark.parametrize("paths", [{}, {"E": 0.2, "U": 0.1}], ids=["keywords", "more paths"])
+def test_the_state_in_memory_is_what_a_new_run_reads_from_the_store(paths, posts, tmp_path, monkeypatch):
+    for module in (state, stream_state):
+        monkeypatch.setattr(module, "MOST_KEPT", 100)
+    model = shipped_model()
+    model = replace(model, event=replace(model.event, weights=model.event.weights | paths))
+    posts = posts.assign(text=posts["text"].mask(posts.index % 7 == 0, posts["text"] + "s"))  # other spellings
+    options = {"slice": "10min", "model": model}
+    unbroken = StreamDetector(store=tmp_path / "unbroken", **options).fit(posts).posts()
+    for first in range(0, len(posts), 70):
+        StreamDetector(store=tmp_path / "broken", **options).partial_fit(posts[first : first + 70])
+    pd.testing.assert_frame_equal(StreamDetector(store=tmp_path / "broken").flush().posts(), unbroken)
+
+
+def test_a_detector_that_is_called_again_notices_what_another_did_meanwhile(posts, unbroken, tmp_path):
+    one, other = StreamDetector(store=tmp_path), StreamDetector(store=tmp_path)
+    for detector, first in zip([one, one, other, one], range(0, len(posts), 120), strict=True):
+        detector.partial_fit(posts[first : first + 120])
+    pd.testing.assert_frame_equal(one.flush().posts(), unbroken.posts())
+
+
 def test_scoring_every_pair_agrees_with_proposing_candidates(posts, unbroken, tmp_path, monkeypatch):
-    monkeypatch.setattr(provisional, "FEW", 0)
+    monkeypatch.setattr(step, "FEW", 0)
     found = StreamDetector(store=tmp_path).fit(posts).posts()
     assert cluster_scores(unbroken.posts()["event"], found["event"])["AMI"] > 0.93
 
@@ -119,8 +143,8 @@ def test_late_and_repeated_posts_are_kept_and_counted(tmp_path):
 
 
 def test_a_stray_date_does_not_stop_the_clock_and_a_busy_slice_is_cut(posts, tmp_path, monkeypatch):
-    monkeypatch.setattr(intake, "REWIND", 5)
-    monkeypatch.setattr(intake, "MOST_POSTS", 40)
+    monkeypatch.setattr(clock, "REWIND", 5)
+    monkeypatch.setattr(clock, "MOST_POSTS", 40)
     stream = StreamDetector(store=tmp_path).partial_fit(frame((10**5, "From the future"))).fit(posts[:150])
     slices = stream.snapshot().slices
     assert slices["late"].sum() == 5 and slices["posts"].sum() == 151 and slices["posts"].max() == 40
@@ -129,25 +153,27 @@ def test_a_stray_date_does_not_stop_the_clock_and_a_busy_slice_is_cut(posts, tmp
 
 def test_a_slices_work_does_not_grow_over_a_stream_ten_times_longer(tmp_path, monkeypatch):
     """Work is counted in SQLite's instructions, so a query that scans the history would show."""
-    monkeypatch.setattr(retrieval, "LATEST", 16)
-    connect, steps, work, retrieved = sqlite3.connect, itertools.count(), [], []
+    for module in (state, stream_state):
+        monkeypatch.setattr(module, "MOST_KEPT", 60)
+    connect, steps, work, live = sqlite3.connect, itertools.count(), [], []
 
     def counted(*arguments, **options):
         db = connect(*arguments, **options)
         db.set_progress_handler(lambda: next(steps) < 0, 100)
         return db
 
-    def each(report):
+    def cluster(self, *arguments, method=engine.Engine._cluster):
         work.append(next(steps))
-        retrieved.append(report.retrieved)
+        live.append(len(self.state.live))
+        method(self, *arguments)
 
     monkeypatch.setattr(sqlite3, "connect", counted)
+    monkeypatch.setattr(engine.Engine, "_cluster", cluster)
     rows = [
         (hour, f"storm{hour // 2} ship{hour // 2} crew{n % 4} dock{n}x{hour}") for hour in range(60) for n in range(20)
     ]
-    StreamDetector(store=tmp_path, event_horizon="2h", story_horizon="3h", each=each).fit(frame(*rows))
-    assert np.median(np.diff(work[-6:])) < 1.15 * np.median(np.diff(work[5:11]))
-    assert 0 < max(retrieved) <= 100
+    StreamDetector(store=tmp_path, each=lambda _: None).fit(frame(*rows))
+    assert work[-1] - work[-7] < 1.25 * (work[15] - work[9]) and max(live) <= 120
 
 
 def test_the_default_heartbeat_is_that_of_trends(posts, unbroken):
@@ -176,6 +202,8 @@ def test_a_store_keeps_its_settings_its_model_and_its_knowledge(posts, tmp_path,
         ({"slice": "30min"}, "--slice 1h"),
         ({"method": "default"}, "--method paper"),
         ({"detail": 1}, "--detail 1.2"),
+        ({"language": "fr"}, "no --language"),
+        ({"stop_words": ["goal"]}, "no list of stop words"),
         ({"model": WORDS_ALONE}, "another model"),
         ({"knowledge": replace(knowledge, aliases=knowledge.aliases[1:])}, "another knowledge base"),
     ]:

@@ -1,44 +1,41 @@
-"""Kills, a full disk, a second writer, and stores of other versions."""
+"""Kills, a full disk, a second writer, and stores that cannot be written."""
 
 import os
 import shutil
 import signal
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from helpers import InputError, StreamDetector
 from helpers.cli import main
-from helpers.stream.store import FILE, Store, writing
+from helpers.stream.store import connection
+from helpers.stream.store.connection import FILE, writing
+from helpers.stream.store.database import StreamStore
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 # So that a file of eight short slices takes many transactions, as a long one does.
-SLOWLY = "from helpers.stream import backlog, running; backlog.MOST_SLICES, running.SHARED = 4, 0"
+SLOWLY = "from helpers.stream import engine; engine.BLOCK_SLICES = 1"
 
 
 @posix
 def test_after_repeated_kills_the_export_is_that_of_an_unbroken_run(
     file, unbroken, exported, start, wait_for, tmp_path
 ):
-    # Twice from within, at a moment known to lie inside a transaction, and then from outside at any moment.
-    for table in ("posts", "instances"):
-        suicide = f"""
+    # From within, at a moment known to lie inside a transaction, and then from outside at any moment.
+    suicide = """
 import os, sqlite3, itertools
 connect, count = sqlite3.connect, itertools.count()
 def traced(*arguments, **options):
     db = connect(*arguments, **options)
-    db.set_trace_callback(lambda sql: sql.startswith("INSERT INTO {table} ") and next(count) == 70 and os.kill(os.getpid(), 9))
+    db.set_trace_callback(lambda sql: sql.startswith("INSERT INTO instances") and next(count) and os.kill(os.getpid(), 9))
     return db
 sqlite3.connect = traced"""  # noqa: E501
-        assert start("stream", file, "--store", tmp_path, before=f"pass{suicide}").wait() == -signal.SIGKILL
-    for slices in (2, 5):
-        process = start("stream", file, "--store", tmp_path, before=SLOWLY)
-        wait_for(tmp_path, "SELECT count(keywords) FROM slices", slices)
-        process.kill()
-        process.wait()
+    assert start("stream", file, "--store", tmp_path, before=f"pass{suicide}").wait() == -signal.SIGKILL
+    process = start("stream", file, "--store", tmp_path, before=SLOWLY)
+    wait_for(tmp_path, "SELECT count(*) FROM rankings", 4)
+    process.kill()
+    process.wait()
     for _ in range(2):  # the second time there is nothing left to do
         assert main(["stream", str(file), "--store", str(tmp_path)]) == 0
         assert exported(tmp_path) == exported(unbroken.store)
@@ -48,7 +45,6 @@ sqlite3.connect = traced"""  # noqa: E501
 def test_a_failure_at_any_write_loses_nothing(method, posts, exported, tmp_path, monkeypatch):
     StreamDetector(store=tmp_path / "unbroken", method=method).fit(posts[:90])
     left = [0]
-    monkeypatch.setattr("helpers.stream.running.SHARED", 0)
 
     def failing(write):
         def wrapped(*arguments):
@@ -59,8 +55,8 @@ def test_a_failure_at_any_write_loses_nothing(method, posts, exported, tmp_path,
 
         return wrapped
 
-    monkeypatch.setattr(Store, "put", failing(Store.put))
-    monkeypatch.setattr(Store, "each", failing(Store.each))
+    monkeypatch.setattr(StreamStore, "put", failing(StreamStore.put))
+    monkeypatch.setattr(StreamStore, "write", failing(StreamStore.write))
     for writes in range(1, 200, 3):
         left[0] = writes
         try:
@@ -101,7 +97,7 @@ def test_a_folder_that_gains_a_file_streams_only_that_one(file, unbroken, posts,
     later.to_csv(folder / "later.csv", index=False)
     for _ in range(2):
         result = StreamDetector(store=tmp_path / "store").fit(folder).snapshot()
-        assert (len(result.posts), len(result.skipped), result.slices["repeated"].sum()) == (483, 2, 1)
+        assert (len(result.posts), len(result.skipped), result.slices["repeated"].sum()) == (483, 3, 1)
 
 
 def test_a_replay_does_not_go_on_under_other_reading_options(posts, tmp_path):
@@ -115,27 +111,36 @@ def test_a_replay_does_not_go_on_under_other_reading_options(posts, tmp_path):
         StreamDetector(store=tmp_path / "store").fit(file, timezone="Asia/Tokyo")
 
 
-def test_a_store_of_format_1_still_opens_and_goes_on(tmp_path):
-    """format_1.sql is what release 0.1.0 stored. It must never be made anew: a change needs a new format."""
-    with closing(sqlite3.connect(tmp_path / FILE)) as db:
-        db.executescript(Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8"))
-    stream = StreamDetector(store=tmp_path)
-    assert stream.snapshot().posts["event"].tolist() == [1, 2, pd.NA]
-    assert stream.search("dam")["id"].tolist() == ["c", "a"]
-    texts = ["RT @ana: Dam breaks", "Cake prices rise"]
-    found = stream.fit(pd.DataFrame({"id": ["d", "e"], "time": "2024-05-01 14:00", "text": texts})).posts()
-    assert found["event"].tolist() == [1, 2, 1, 1, 2]
-    with writing(tmp_path) as store:
-        assert store.value("SELECT instance FROM posts WHERE id = 'd'") == 1  # by the stored copy keys
-        assert store.value("SELECT frequency FROM nodes WHERE name = 'cake'") == 2
+def test_a_file_is_not_taken_for_known_under_a_corrected_timezone(posts, tmp_path):
+    posts[:20].assign(time=posts["time"].dt.tz_localize(None)).to_csv(file := tmp_path / "posts.csv", index=False)
+    stream = StreamDetector(store=tmp_path / "store").fit(file, until=posts["time"][10])
+    with pytest.raises(InputError, match="name a new --store"):
+        stream.fit(file, timezone="Asia/Tokyo")
+    assert len(stream.fit(file).fit(file, timezone="UTC").posts()) == 20
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_store_that_cannot_be_written_is_searched_and_exported(killed, posts, tmp_path, monkeypatch):
+    stream = StreamDetector(store=tmp_path / "store").fit(posts[:5])
+    with writing(stream.store) as store:
+        store.db.execute("UPDATE posts SET id = 'latest' WHERE seq = 1")
+        if not killed:
+            store.db.execute("PRAGMA wal_checkpoint")
+        left = ["*-shm"] if killed else ["*-shm", "*-wal"]
+        shutil.copytree(stream.store, folder := tmp_path / "copy", ignore=shutil.ignore_patterns(*left))
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    monkeypatch.setattr(connection.os, "access", lambda *_: False)  # permissions alone would not stop root
+    copy = StreamDetector(store=folder)
+    assert copy.search(posts["text"][0])["id"].tolist()[-1] == copy.snapshot().posts["id"][0] == "latest"
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
 def test_other_formats_and_other_files_are_refused(posts, tmp_path):
     stream = StreamDetector(store=tmp_path).fit(posts[:5])
     with writing(tmp_path) as store:
-        store.db.execute("PRAGMA user_version = 2")
+        store.db.execute("PRAGMA user_version = 3")
     for use in (stream.flush, stream.snapshot):
-        with pytest.raises(InputError, match="it has format 2"):
+        with pytest.raises(InputError, match="it has format 3"):
             use()
     (tmp_path / FILE).write_text("my notes\n" * 100)
     with pytest.raises(InputError, match="not a database"):

@@ -1,10 +1,8 @@
 """List the latest posts in a stream's store that hold all of some words."""
 
 import argparse
-import io
 import logging
 import re
-import sys
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -19,13 +17,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from helpers.stream.search import COLUMNS, find_posts
+    from helpers.stream.store.connection import reading
+    from helpers.stream.store.words import COLUMNS, find_posts
 
-    found = find_posts(arguments.store, " ".join(arguments.words), limit=arguments.limit)
+    with reading(arguments.store) as store:
+        found = find_posts(store, " ".join(arguments.words), limit=arguments.limit)
     if not found:
         return logging.getLogger(__name__).info("No post holds all of these words.")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal's encoding has every character
     print(*COLUMNS, sep="\t")
     for id_, micros, event, story, text in found:
         time = (datetime(1970, 1, 1) + timedelta(microseconds=micros)).isoformat(timespec="seconds")

@@ -1,24 +1,28 @@
 """The streaming experiments (Peng et al., §5.5), and the comparison of a stream with a batch."""
 
+import re
 import tempfile
 from collections.abc import Sequence
+from copy import deepcopy
 from time import process_time
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.core.instants import unix_seconds
+from helpers.evaluation.timeline.matches import MINUTE, judge_happenings, major_happenings, timeline_scores
 from helpers.events.detector import EventDetector
-from helpers.events.method import EVENT_HORIZON, STORY_HORIZON
+from helpers.events.paper.step import EVENT_SAMPLE
 from helpers.events.scores import cluster_scores
+from helpers.hin.build import build_network
 from helpers.stream.detector import StreamDetector
-from helpers.stream.retrieval import past_groups, related, remember, stored_posts
-from helpers.stream.running import SliceReport
-from helpers.stream.store import reading, writing
-from helpers.text.keywords import keyword_matrix
-from helpers.text.tokenizer import tokenize
+from helpers.stream.report import SliceReport
+from helpers.stream.settings import stored_setup
+from helpers.stream.state import StreamState
+from helpers.stream.store.connection import reading
+from helpers.stream.store.results import labelled_posts, slice_span
 
+ALERT_MINUTES = (-1, 0, 1, 2)  # from the minute of a happening to that of the slice that raises its alert
 PAPER_LOAD = 48_900  # posts in the mean slice of 30 minutes
 PUBLISHED_MINUTES = {  # Table VII
     "IEI": {10_000: 0.3052, 20_000: 0.635, 30_000: 0.989, 40_000: 1.3253, 50_000: 1.7712},
@@ -42,24 +46,48 @@ def against_batch(posts: pd.DataFrame, level: str, **options: Any) -> dict[str, 
     return {"posts": len(posts), "slices": slices, **scores, "CPU ms a slice": 1000 * seconds / slices}
 
 
+def match_alerts(posts: pd.DataFrame, truth: pd.DataFrame) -> dict[str, int]:
+    """Stream a match in slices of a minute. Counts its alerts, and scores its last timeline as a batch's is scored.
+
+    A goal or sending-off has its alert if one that holds one of its words is raised within ALERT_MINUTES of it.
+    """
+    reports = list[SliceReport]()
+    with tempfile.TemporaryDirectory() as folder:
+        detection = StreamDetector(store=folder, slice="1min", each=reports.append).fit(posts).snapshot().detection
+    assert detection is not None
+    alerts = [
+        (pd.Timestamp(report.start, tz="UTC"), {*alert["keywords"], *re.findall(r"\w+", alert["title"].lower())})
+        for report in reports
+        for alert in report.alerts
+    ]
+    wanted = major_happenings(truth).query("what in ['goal', 'sending-off']")
+    told = [
+        sum((start - minute) / MINUTE in ALERT_MINUTES and bool(words & said) for start, said in alerts)
+        for minute, words in zip(wanted["minute"], wanted["words"], strict=True)
+    ]
+    counts = {"alerts": len(alerts), "goals and sendings-off": len(told), "with an alert": sum(map(bool, told))}
+    repeated = sum(told) - counts["with an alert"]
+    return {**counts, "alerted again": repeated, **timeline_scores(judge_happenings(detection.events, truth))}
+
+
 def retrieval_times(history: pd.DataFrame, arrivals: pd.DataFrame, sizes: Sequence[int]) -> pd.DataFrame:
     """Table VII: the CPU time to retrieve, for so many new posts, the earlier posts (IEI) or events (EIMIE)."""
-    rows = []
     with tempfile.TemporaryDirectory() as folder:
         StreamDetector(store=folder, slice="1d").fit(history)
-        with writing(folder) as store:
-            for size in [sizes[0], *sizes]:  # the first round only loads the code and the store
-                keywords, words = keyword_matrix(tokenize(arrivals["text"][:size]))
-                times = unix_seconds(arrivals["time"][:size])
-                for path, kind, horizon in [("IEI", "event", EVENT_HORIZON), ("EIMIE", "story", STORY_HORIZON)]:
-                    began = process_time()
-                    store.db.execute("BEGIN")
-                    seen = store.get("instances") + size
-                    counted = remember(store, "K", words["name"].tolist(), keywords, np.arange(seen, seen + size))
-                    past = past_groups(store, kind, related(keywords, *counted, seen), times, horizon)
-                    retrieved = len(stored_posts(store, past.instances)[0])
-                    store.db.rollback()  # each size meets the same history
-                    rows.append((path, size, retrieved, process_time() - began))
+        with reading(folder) as store:
+            setup = stored_setup(store)
+            past = StreamState(store, setup).live
+    rows = []
+    for size in [sizes[0], *sizes]:  # the first round only loads the code
+        new = arrivals[:size].assign(user=None)
+        network = build_network(new, relations=())
+        for path, horizon in zip(("IEI", "EIMIE"), setup.horizons, strict=True):
+            live, began = deepcopy(past), process_time()  # each size meets the same history
+            live.append(new, network)
+            level = live.events if path == "IEI" else live.stories
+            found = level.near(live.keywords.related(len(live), len(live) + size), network.start, horizon)
+            retrieved = live.posts(live.sample(level, found, EVENT_SAMPLE, keep=True).rows)
+            rows.append((path, size, len(retrieved), process_time() - began))
     rows = rows[2:]
     table = pd.DataFrame(rows, columns=["meta-path", "new posts", "retrieved posts", "CPU seconds"])
     published = [60 * PUBLISHED_MINUTES[path].get(size, np.nan) for path, size, *_ in rows]
@@ -88,8 +116,8 @@ def watch_stream(posts: pd.DataFrame, *, window: int = 12, **options: Any) -> tu
         counts = {"posts": report.posts, "retrieved": report.retrieved}
         costs.append({**when, **counts, **report.cpu, "whole slice": sum(report.cpu.values())})
         with reading(folder) as store:
-            sql = "SELECT id, event, story FROM posts JOIN instances USING (instance) WHERE slice > ?"
-            found = pd.DataFrame(store.rows(sql, report.slice - window), columns=["id", "event", "story"])
+            first = slice_span(store, max(report.slice - window + 1, 1))[1]
+            found = labelled_posts(store, first)[["id", "event", "story"]]
         both = found.merge(labelled, on="id", suffixes=("", " truth"))
         for level in ("event", "story"):
             if (count := (truth := both[f"{level} truth"]).count()) > truth.nunique() > 1:

@@ -2,13 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from helpers.core.errors import InputError
 from helpers.hin.network import Network
 from helpers.similarity.kies import Kies
+
+if TYPE_CHECKING:
+    from helpers.events.live.state import LiveState
+    from helpers.events.live.step import StreamStep
+    from helpers.events.pipeline import Pipeline
 
 DAY = 86_400.0
 EVENT_HORIZON, STORY_HORIZON = 7 * DAY, 60 * DAY  # the paper's T1 and T2, for which it gives no values
@@ -109,6 +114,10 @@ class EventMethod:
     def find_stories(self, network: Network, events: np.ndarray, horizon: float = STORY_HORIZON) -> np.ndarray:
         """Each instance's story, from 0. Events are grouped as wholes, so each lies in one story."""
         return find_stories(self.story, network, events, horizon)
+
+    def stream_step(self, pipeline: "Pipeline", live: "LiveState") -> "StreamStep":
+        """What groups the live instances of a stream, a slice at a time."""
+        raise InputError(f"the method {self.name!r} has no step for a stream")
 
     def adjusted(self, *, detail: float = 1.0, min_points: int = 1) -> Self:
         """The method under the options of one run."""

@@ -1,59 +1,40 @@
-"""Fold a slice's posts into instances: each distinct text once, by the rules of `find_instances`."""
-
-from typing import NamedTuple
+"""Fold the posts of some slices into instances, by the batch's rules and without looking ahead."""
 
 import numpy as np
 import pandas as pd
 
 from helpers.core.arrays import firsts, renumber
-from helpers.stream.store import Store
-from helpers.text.copies import completed, copy_keys, is_retweet, still_a_copy
-from helpers.text.keywords import has_keywords
-from helpers.text.tokens import Tokens
+from helpers.stream.store.clustering import known_copies
+from helpers.stream.store.database import StreamStore
+from helpers.text.copies import CopyKeys, completed, fold_copies
 
 
-class Folded(NamedTuple):
-    instance: np.ndarray  # for each post: a stored one, or a new one
-    heads: np.ndarray  # for each new instance, as the rest: its earliest post
-    worded: np.ndarray  # whether it has a keyword
-    whole: np.ndarray  # its copy keys
-    head: np.ndarray
+def fold_posts(store: StreamStore, posts: pd.DataFrame, keys: CopyKeys, horizon: float, last: int) -> pd.DataFrame:
+    """The posts with their `instance`, whether they are what `begins` it, and the keys that the store keeps.
+
+    `posts` has each one's `slice` and `seconds`. New instances are numbered after `last`.
+    """
+    keys = keys._replace(head=keys.head * keys.worded, cut=keys.cut & keys.worded)
+    known = known_copies(store, keys.whole, keys.head[keys.cut])
+    count, no = len(known.instance), np.zeros(len(known.instance), bool)
+    every = CopyKeys(*map(np.concatenate, zip(CopyKeys(known.whole, known.head, no, no, ~no), keys, strict=True)))
+    whole = _completed_in_turn(every, np.r_[np.zeros(count), posts["slice"]])
+
+    settled = every._replace(whole=whole, cut=np.zeros(len(whole), bool))
+    folded = fold_copies(settled, np.r_[known.last, posts["seconds"]], horizon)
+    folded = renumber(np.where(folded >= 0, folded, -1 - np.arange(len(folded))))  # the known ones come first
+    begins = np.zeros(len(folded), bool)
+    begins[firsts(folded)] = True
+    numbers = np.r_[known.instance, last + 1 + np.arange(begins.sum() - count)]
+    columns = {"instance": numbers[folded], "begins": begins, "whole": whole, "head": every.head * ~every.cut}
+    return posts.assign(**{name: column[count:] for name, column in columns.items()}, worded=keys.worded)
 
 
-def fold(store: Store, tokens: Tokens, times: np.ndarray, horizon: float) -> Folded:
-    """`horizon` is that of `still_a_copy`."""
-    worded, keys = has_keywords(tokens), copy_keys(tokens)
-    whole = completed(keys)
-    instance, last = np.zeros(len(whole), np.int64), np.zeros(len(whole))
-    for row, known, seen in store.among(
-        "SELECT key, max(instance), last FROM {keys} CROSS JOIN instances ON whole = value GROUP BY key", whole
-    ):
-        instance[row], last[row] = known, seen
-    cut = np.flatnonzero(keys.cut)
-    for key, known in store.among(
-        """SELECT key, max(instance) FROM {keys} CROSS JOIN instances ON head = value AND head != 0
-        GROUP BY key HAVING count(DISTINCT whole) = 1""",
-        keys.head[cut],
-    ):
-        instance[cut[key]] = known
-    instance *= worded & still_a_copy(times - last, is_retweet(tokens), horizon)
-
-    new = np.flatnonzero(instance == 0)
-    copies = renumber(np.where(worded[new], renumber(whole[new]), -1 - new))
-    instance[new] = store.value("SELECT coalesce(max(instance), 0) + 1 FROM instances") + copies
-    heads = new[firsts(copies)]
-    return Folded(instance, heads, worded[heads], whole[heads], (keys.head * (worded & ~keys.cut))[heads])
-
-
-def save(
-    store: Store, folded: Folded, seq: np.ndarray, times: np.ndarray, events: np.ndarray, stories: np.ndarray
-) -> None:
-    """Store the new instances under their events and stories, and each post under its instance."""
-    instance, heads = folded.instance, folded.heads
-    lots = pd.util.hash_array(instance[heads]).view(np.int64)
-    whole = np.ma.masked_array(folded.whole, ~folded.worded)  # stored as null
-    columns = [instance[heads], seq[heads], whole, folded.head, times[heads]]
-    store.each("INSERT INTO instances VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *columns, events, stories, lots)
-    repeats = np.delete(np.arange(len(seq)), heads)
-    store.each("UPDATE instances SET last = max(last, ?) WHERE instance = ?", times[repeats], instance[repeats])
-    store.each("UPDATE posts SET instance = ? WHERE seq = ?", instance, seq)
+def _completed_in_turn(keys: CopyKeys, slices: np.ndarray) -> np.ndarray:
+    """As `completed`, where a retweet that was cut off meets only the originals of its own and earlier slices."""
+    whole, near = keys.whole.copy(), np.flatnonzero(np.isin(keys.head, keys.head[keys.cut]))
+    for number in np.unique(slices[keys.cut]):
+        rows = near[slices[near] <= number]
+        own = slices[rows] == number
+        whole[rows[own]] = completed(CopyKeys(*(column[rows] for column in keys)))[own]
+    return whole

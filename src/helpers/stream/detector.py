@@ -1,10 +1,8 @@
 """The streaming detector, in scikit-learn's manner."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -16,22 +14,25 @@ from helpers.core.estimator import Estimator
 from helpers.core.spans import Span
 from helpers.events.detector import Knowledge
 from helpers.events.model import Model
-from helpers.posts import Reading, load_posts, load_records
+from helpers.posts import read_batches, read_records
 from helpers.posts.load import Sources
-from helpers.stream.export import Snapshot, labelled_posts, snapshot
-from helpers.stream.groups import current_id
-from helpers.stream.kafka import Kafka
-from helpers.stream.live import follow
-from helpers.stream.opensearch import Indexes, indexing
-from helpers.stream.pipe import Pipe
-from helpers.stream.replay import replay
-from helpers.stream.retrieval import TABLES
-from helpers.stream.running import SliceReport, Stream
+from helpers.stream.export import KINDS, Snapshot, shown_posts, snapshot
+from helpers.stream.forget import forget
+from helpers.stream.report import SliceReport
+from helpers.stream.run import StreamRun
 from helpers.stream.search import search
 from helpers.stream.settings import adopt
-from helpers.stream.store import reading, writing
+from helpers.stream.sinks.alerts import AlertFile
+from helpers.stream.sinks.opensearch import ADDRESS, Indexes, indexing
+from helpers.stream.sources.catalogue import open_source
+from helpers.stream.sources.follow import follow
+from helpers.stream.sources.replay import replay
+from helpers.stream.store.connection import reading, writing
+from helpers.stream.store.erasure import empty_log, last_erasure
+from helpers.stream.store.results import current_id, labelled_posts
+from helpers.stream.store.spool import spooling
 
-_FOR_THIS_RUN = ("store", "scheduler", "opensearch", "each")
+_FOR_THIS_RUN = ("store", "scheduler", "opensearch", "alerts", "each")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -40,14 +41,24 @@ class StreamDetector(Estimator):
 
     Parameters
     ----------
-    store : a folder, made at first use.
-    slice : the time whose posts are clustered together; 30min by default.
-    method, model, knowledge, detail, event_horizon, story_horizon, entities, seed : as for `EventDetector`. Like
-        `slice`, they are recorded at first use. None means the store's, and a value that conflicts is refused.
-    scheduler : the address of a dask scheduler.
-    opensearch : the address of a server that gets a copy of the posts and events, like http://HOST:PORT/NAME.
-    each : called with a `SliceReport` after each slice is stored.
+    store : path
+        A folder, made at first use.
+    slice : str or timedelta, default "30min"
+        The time whose posts are clustered together.
+    method, model, knowledge, detail, event_horizon, story_horizon, entities, seed, language, stop_words
+        As for `EventDetector`. Like `slice`, they are recorded at first use. None means the store's, and a value
+        that conflicts is refused.
+    scheduler : str, optional
+        The address of a dask scheduler.
+    opensearch : str, optional
+        The address of a server that gets a copy of the posts and events, like http://HOST:PORT/NAME.
+    alerts : path, optional
+        A file that gets a line of JSON whenever a happening breaks out, or "-" for standard output.
+    each : callable, optional
+        Called with a `SliceReport` after each slice is stored. The report holds the slice's alerts.
 
+    Examples
+    --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     stream = StreamDetector(store=folder)
@@ -67,9 +78,13 @@ class StreamDetector(Estimator):
     story_horizon: Span | None = None
     entities: str | None = None
     seed: int | None = None
+    language: str | None = None
+    stop_words: str | Path | Collection[str] | None = None
     scheduler: str | None = None
     opensearch: str | None = None
+    alerts: str | Path | None = None
     each: Callable[[SliceReport], None] | None = None
+    _engine = None  # the last run's, which spares the next call reading the live posts again
 
     def fit(self, posts: Sources, y: None = None, **options: Any) -> Self:
         """Replay files or a DataFrame to the end, after what the store holds. `options` are those of `read_posts`."""
@@ -81,24 +96,27 @@ class StreamDetector(Estimator):
 
     def flush(self) -> Self:
         """Close the open slice and cluster it."""
-        with self._running(replayable=False) as stream:
-            stream.flush()
+        with self._running(replayable=False) as run:
+            run.flush()
         return self
 
     def follow(self, source: str | IO[Any] = "-", *, to_end: bool = False, **options: Any) -> Self:
-        """Read JSON records from "-" (standard input), an open pipe or file, or `kafka://HOST:PORT/TOPIC`.
+        """Read a live source until it ends, or until Ctrl-C.
 
-        A topic is followed until Ctrl-C, or with `to_end` until all that it holds is read.
+        Parameters
+        ----------
+        source : str or file, default "-"
+            "-" for JSON Lines on standard input, an open pipe or file of them, `kafka://HOST:PORT/TOPIC`,
+            `jetstream://HOST` or `mastodon://HOST/TIMELINE`.
+        to_end : bool, default False
+            Stop once all that a Kafka topic holds is read.
+        **options
+            Those of `read_posts`.
         """
-        load_records([], **options)  # refuses a mistyped option before anything is read
-        if isinstance(source, str) and source != "-" and not source.startswith("kafka://"):
-            raise InputError(f"{source}: a live source is - or kafka://HOST:PORT/TOPIC")
-        with self._running(replayable=False) as stream:
-            if isinstance(source, str) and source != "-":
-                with closing(Kafka(source, stream.store, to_end=to_end)) as topic:
-                    follow(stream, topic, options)
-            else:
-                follow(stream, Pipe((sys.stdin if isinstance(source, str) else source).fileno()), options)
+        read_records([], **options)  # refuses a mistyped option before anything is read
+        live = open_source(source, options, to_end=to_end)
+        with self._running(replayable=False) as run:
+            follow(run, live, options)
         return self
 
     def snapshot(self) -> Snapshot:
@@ -108,27 +126,42 @@ class StreamDetector(Estimator):
     def posts(self) -> pd.DataFrame:
         """The posts table with `slice`, `event` and `story`: quicker than a snapshot, which also describes events."""
         with reading(self.store) as store:
-            return labelled_posts(store)
+            return shown_posts(labelled_posts(store))
 
     def search(self, words: str, *, limit: int = 20) -> pd.DataFrame:
+        """The latest `limit` posts that hold all the words."""
         return search(self.store, words, limit=limit)
 
     def resolve(self, id_: int, kind: str = "event") -> int:
         """The id that an event or a story has now, whatever it was merged into."""
         with reading(self.store) as store:
-            if kind not in TABLES or (current := current_id(store, kind, int(id_))) is None:
+            if kind not in KINDS or (current := current_id(store, kind, int(id_))) is None:
                 raise InputError(f"{self.store}: there is no {kind} {id_}")
         return current
 
+    def forget(self, *, ids: Collection[str] | str = (), users: Collection[str] | str = ()) -> int:
+        """Erase posts from the store and from its copy in OpenSearch, and return how many there were.
+
+        Parameters
+        ----------
+        ids : str or collection of str
+            The ids of posts. They are refused from now on.
+        users : str or collection of str
+            The authors whose stored posts are erased.
+        """
+        ids, users = ([names] if isinstance(names, str) else list(map(str, names)) for names in (ids, users))
+        return forget(self.store, ids, users, self.opensearch)
+
     def _replay(self, posts: Sources, options: dict[str, Any], close: bool) -> Self:
-        load: Callable[[Sources], Reading] = partial(load_posts, **options)
-        loaded = load(posts)
-        with self._running(replayable=bool(loaded.files)) as stream:
-            replay(stream, loaded, load, close=close)
+        with spooling() as spool:
+            for batch in read_batches(posts, **options):
+                spool.add(batch)
+            with self._running(replayable=bool(spool.files)) as run:
+                replay(run, spool, options, close=close)
         return self
 
     @contextmanager
-    def _running(self, *, replayable: bool) -> Iterator[Stream]:
+    def _running(self, *, replayable: bool) -> Iterator[StreamRun]:
         given = {name: value for name, value in self.get_params().items() if value is not None}
         indexes = Indexes(self.opensearch) if self.opensearch else None
         with ExitStack() as stack:
@@ -136,7 +169,12 @@ class StreamDetector(Estimator):
             store = stack.enter_context(writing(self.store, replayable=replayable))
             setup = adopt(store, {name: value for name, value in given.items() if name not in _FOR_THIS_RUN})
             if indexes:
+                store.put(ADDRESS, indexes.plain_address)
                 stack.enter_context(indexing(indexes, store.folder))
-            stream = Stream(store, setup, self.each)
-            stream.catch_up()  # slices that had closed when an earlier run was killed
-            yield stream
+            run = StreamRun(store, setup, self.each, AlertFile(self.alerts) if self.alerts else None, self._engine)
+            erasures = last_erasure(store)
+            run.resume()
+            yield run
+            self._engine = run.engine
+            if last_erasure(store) > erasures:
+                empty_log(store, wait=True)

@@ -1,55 +1,88 @@
 """The heartbeat on a stream: each slice is one slot."""
 
-import json
+from abc import ABC, abstractmethod
 
 import numpy as np
 import pandas as pd
 
-from helpers.heartbeat.bags import paper_bags
 from helpers.heartbeat.clock import Clock
 from helpers.heartbeat.mentions import mentions_in
+from helpers.heartbeat.paper.bags import paper_bags
 from helpers.heartbeat.paper.graph import heartbeat_graph
 from helpers.heartbeat.paper.wdhg import classify
 from helpers.heartbeat.pulse import NO_RANKING
 from helpers.heartbeat.surprise import Beat, Tracker
-from helpers.stream.backlog import Backlog
-from helpers.stream.store import Store
+from helpers.stream.settings import Setup
+from helpers.stream.store.database import StreamStore
+from helpers.stream.store.results import slice_span, slice_table, slice_texts
+from helpers.stream.store.slices import ClosedSlice
+from helpers.text.tokenizer import tokenize_distinct
+from helpers.text.tokens import Tokens
 
 TOP = 20
 GRAPHS = 5  # in the window of Saeed et al.'s Eq. 11, which here ends at the slice, so as not to look ahead
+WARM_SLICES, WARM_POSTS = 100, 100_000  # that are scored again where a store has no tracker
 
 
-def stored_tracker(store: Store) -> Tracker:
-    return Tracker.from_bytes(state) if (state := store.get("tracker")) else Tracker()
+class Pulse(ABC):
+    @abstractmethod
+    def read(self, numbers: np.ndarray, tokens: Tokens, texts: pd.Series) -> None:
+        """Take the posts of the next slices: their texts, and each one's row in `tokens`."""
+
+    @abstractmethod
+    def advance(self, posts: slice, closed: ClosedSlice) -> Beat:
+        """Score the next slice, which has these of the posts that were read."""
+
+    def to_bytes(self) -> bytes:
+        return b""
 
 
-def beat_slice(store: Store, number: int, seconds: float, tracker: Tracker | None, backlog: Backlog) -> None:
-    """Score a slice against those before it: by the paper's method, unless there is a `tracker` to advance."""
-    if tracker:
-        numbers, texts = pd.factorize(np.array(_texts(store, number), object))
-        beat = tracker.advance(mentions_in(numbers, backlog.tokens(texts.tolist())), top=TOP)
-    else:
-        beat = _paper_beat(store, number, seconds)
-    keywords = json.dumps(list(zip(beat.ranking.words.tolist(), beat.ranking.scores.tolist(), strict=True)))
-    sql = "UPDATE slices SET heartbeat = ?, threshold = ?, flagged = ?, keywords = ? WHERE slice = ?"
-    store.db.execute(sql, (float(beat.heartbeat), float(beat.threshold), bool(beat.flagged), keywords, number))
+class DefaultPulse(Pulse):
+    def __init__(self, store: StreamStore, setup: Setup) -> None:
+        state, done = store.get("tracker"), store.get("done", 0)
+        self.tracker = Tracker.from_bytes(state) if state else Tracker()
+        if not state:
+            sizes = slice_table(store, done - WARM_SLICES + 1, done).set_index("slice")["posts"][::-1]
+            for number in sizes.index[sizes.cumsum() - sizes < WARM_POSTS][::-1].tolist():
+                self.tracker.advance(mentions_in(*tokenize_distinct(slice_texts(store, number), setup.rules)))
+
+    def read(self, numbers: np.ndarray, tokens: Tokens, texts: pd.Series) -> None:
+        used, numbers = np.unique(numbers, return_inverse=True)
+        self.mentions = mentions_in(numbers, tokens.take(used))
+
+    def advance(self, posts: slice, closed: ClosedSlice) -> Beat:
+        return self.tracker.advance(self.mentions, posts, top=TOP)
+
+    def to_bytes(self) -> bytes:
+        return self.tracker.to_bytes()
 
 
-def _paper_beat(store: Store, number: int, seconds: float) -> Beat:
-    if number == 1:
-        return Beat(np.nan, np.nan, False, NO_RANKING)
-    (earlier,), (start,) = store.rows("SELECT start FROM slices WHERE slice IN (?1 - 1, ?1) ORDER BY slice", number)
-    before, after = _texts(store, number - 1) if abs(start - earlier) < 1.5 * seconds else [], _texts(store, number)
-    bags = paper_bags(before + after)
-    graph = heartbeat_graph(bags.between(0, len(before)), bags.between(len(before), len(bags)))
+class PaperPulse(Pulse):
+    def __init__(self, store: StreamStore, setup: Setup) -> None:
+        self.seconds, self.rules, done = setup.slice, setup.rules, store.get("done", 0)
+        self.start, self.before = (slice_span(store, done)[0], slice_texts(store, done)) if done else (np.nan, [])
+        self.window = slice_table(store, max(done - GRAPHS + 2, 2), done)["heartbeat"].tolist()
 
-    sql = "SELECT heartbeat FROM slices WHERE slice > max(?1 - ?2, 1) AND slice < ?1"
-    window = [np.nan, *(score for (score,) in store.rows(sql, number, GRAPHS)), graph.aggregated_centrality]
-    clock = Clock(np.arange(len(window)), 1, len(window))  # its first slot has no graph
-    columns = classify(pd.DataFrame({"centrality": window}), clock, score="centrality", omega=1.0)
-    flagged = bool(columns["flagged"][-1])
-    return Beat(window[-1], columns["threshold"][-1], flagged, graph.ranking(TOP) if flagged else NO_RANKING)
+    def read(self, numbers: np.ndarray, tokens: Tokens, texts: pd.Series) -> None:
+        self.texts = texts.tolist()
+
+    def advance(self, posts: slice, closed: ClosedSlice) -> Beat:
+        before, after = self.before if abs(closed.start - self.start) < 1.5 * self.seconds else [], self.texts[posts]
+        self.start, self.before = closed.start, after
+        if closed.number == 1:
+            return Beat(np.nan, np.nan, False, NO_RANKING)
+        bags = paper_bags(before + after, self.rules)
+        graph = heartbeat_graph(bags.between(0, len(before)), bags.between(len(before), len(bags)))
+        self.window = [*self.window, graph.aggregated_centrality][-GRAPHS:]
+        window = [np.nan, *self.window]
+        clock = Clock(np.arange(len(window)), 1, len(window))  # its first slot has no graph
+        columns = classify(pd.DataFrame({"centrality": window}), clock, score="centrality", omega=1.0)
+        flagged = bool(columns["flagged"][-1])
+        return Beat(window[-1], columns["threshold"][-1], flagged, graph.ranking(TOP) if flagged else NO_RANKING)
 
 
-def _texts(store: Store, number: int) -> list[str]:
-    return [text for (text,) in store.rows("SELECT text FROM posts WHERE slice = ? ORDER BY time, id", number)]
+PULSES = {"default": DefaultPulse, "paper": PaperPulse}
+
+
+def stored_pulse(store: StreamStore, setup: Setup) -> Pulse:
+    return PULSES[setup.pipeline.method.name](store, setup)

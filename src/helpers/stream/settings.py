@@ -5,6 +5,7 @@ import io
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import pandas as pd
@@ -18,35 +19,36 @@ from helpers.events.model import Model
 from helpers.events.pipeline import Pipeline
 from helpers.hin.build import build_network
 from helpers.hin.knowledge import COLUMNS, KnowledgeBase
-from helpers.stream.retrieval import as_posts
-from helpers.stream.store import Store
+from helpers.stream.store.database import StreamStore
+from helpers.stream.store.intake import last_arrival
+from helpers.text.rules import TextRules
 
 SLICE = "30min"
 _SPANS = ("slice", "event_horizon", "story_horizon")
+_OF_THE_DETECTOR = ("detail", "event_horizon", "story_horizon", "entities", "seed", "language", "stop_words")
+_TOO_LONG_TO_SHOW = {"model": "model", "knowledge": "knowledge base", "stop_words": "list of stop words"}
 
 
 @dataclass(frozen=True)
 class Setup:
-    model: Model  # with `detail` applied
+    pipeline: Pipeline
     slice: float  # seconds
-    horizons: Horizons
-    knowledge: KnowledgeBase | None
-    entities: str
-    seed: int
     detail: float
 
     @property
-    def pipeline(self) -> Pipeline:
-        return Pipeline(
-            method=self.model, horizons=self.horizons, knowledge=self.knowledge, entities=self.entities, seed=self.seed
-        )
+    def horizons(self) -> Horizons:
+        return self.pipeline.horizons
+
+    @property
+    def rules(self) -> TextRules:
+        return self.pipeline.rules
 
 
-def adopt(store: Store, options: Mapping[str, Any]) -> Setup:
+def adopt(store: StreamStore, options: Mapping[str, Any]) -> Setup:
     """The store's setup: recorded from the options that were given if it has none, and else checked against them."""
     options = {**options, **({"knowledge": open_knowledge(options["knowledge"])} if "knowledge" in options else {})}
     given = _comparable(options)
-    if (recorded := store.get("settings")) and store.value("SELECT 1 FROM posts LIMIT 1"):
+    if (recorded := store.get("settings")) and last_arrival(store):
         recorded["model"] = model_from_dict(recorded["model"]).to_dict()
         for name, value in given.items():
             if value != recorded[name]:
@@ -57,15 +59,14 @@ def adopt(store: Store, options: Mapping[str, Any]) -> Setup:
         return stored_setup(store)
 
     detector = EventDetector(**{name: value for name, value in options.items() if name != "slice"})
-    plain, knowledge = detector.chosen_model(), options.get("knowledge")
-    model = plain.adjusted(detail=detector.detail)
+    model, knowledge = detector.chosen_model(), options.get("knowledge")
     # An extractor that cannot run must be refused before the store is bound to it.
-    build_network(as_posts([(0, "Dam breaks", None)]), relations={"IE"}, entities=detector.entities)
-    chosen = {name: getattr(detector, name) for name in ("detail", *_SPANS[1:], "entities", "seed")}
-    settings = _comparable({**chosen, "slice": SLICE, "method": model.name, "model": plain, "knowledge": None})
+    trial = pd.DataFrame({"time": [pd.Timestamp(0, tz="UTC")], "text": ["Dam breaks"]})
+    build_network(trial, relations={"IE"}, entities=detector.pipeline().entities)
+    chosen = {name: getattr(detector, name) for name in _OF_THE_DETECTOR}
+    settings = _comparable({**chosen, "slice": SLICE, "method": model.name, "model": model, "knowledge": None})
     with store.transaction():
         store.put("settings", settings | given)
-        store.put("model", model.to_dict())
         store.put("identity", store.get("identity") or uuid.uuid4().hex)
         if knowledge:
             store.put("knowledge", knowledge.name)
@@ -74,16 +75,17 @@ def adopt(store: Store, options: Mapping[str, Any]) -> Setup:
     return stored_setup(store)
 
 
-def stored_setup(store: Store) -> Setup:
+def stored_setup(store: StreamStore) -> Setup:
     if not (settings := store.get("settings")):
         raise InputError(f"{store.folder}: the store holds nothing yet")
     knowledge = None
     if settings["knowledge"]:
         tables = {name: pd.read_parquet(io.BytesIO(store.get(f"knowledge {name}"))) for name in COLUMNS}
         knowledge = KnowledgeBase(store.get("knowledge"), **tables)
-    horizons = Horizons(settings["event_horizon"], settings["story_horizon"])
-    model = model_from_dict(store.get("model"))
-    return Setup(model, settings["slice"], horizons, knowledge, *map(settings.get, ("entities", "seed", "detail")))
+    options = {name: settings[name] for name in _OF_THE_DETECTOR}
+    options |= {name: timedelta(seconds=options[name]) for name in _SPANS if name in options}
+    detector = EventDetector(model=model_from_dict(settings["model"]), knowledge=knowledge, **options)
+    return Setup(detector.pipeline(), settings["slice"], settings["detail"])
 
 
 def _comparable(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -92,6 +94,9 @@ def _comparable(options: Mapping[str, Any]) -> dict[str, Any]:
     values |= {name: span_seconds(options[name]) for name in _SPANS if name in options}
     if values.get("slice", 1) < 1:
         raise InputError("a slice must last at least 1s")
+    rules = TextRules.of(options.get("language"), options.get("stop_words"))
+    text = {"language": rules.language, "stop_words": sorted(rules.stop_words)}
+    values |= {name: value for name, value in text.items() if name in options}
     if (model := values.get("model")) is not None:
         values["model"] = (model if isinstance(model, Model) else load_model(model)).to_dict()
     if (knowledge := values.get("knowledge")) is not None:
@@ -101,6 +106,7 @@ def _comparable(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _describe(name: str, value: Any) -> str:
-    if name in ("model", "knowledge"):
-        return f"{'another' if value else 'no'} {'model' if name == 'model' else 'knowledge base'}"
-    return f"--{name.replace('_', '-')} {format_span(value) if name in _SPANS else value}"
+    option = f"--{name.replace('_', '-')}"
+    if name in _TOO_LONG_TO_SHOW:
+        return f"{'another' if value else 'no'} {_TOO_LONG_TO_SHOW[name]}"
+    return f"no {option}" if value is None else f"{option} {format_span(value) if name in _SPANS else value}"

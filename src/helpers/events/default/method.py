@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from helpers.core.errors import check_choice
 from helpers.events.default.fitting import OPTIONAL_PATHS, tune
@@ -11,6 +11,11 @@ from helpers.events.default.stages import LINKAGES, AverageLinkage
 from helpers.events.labelled import Labelled
 from helpers.events.model import Model
 from helpers.hin.schema import relations_of
+
+if TYPE_CHECKING:
+    from helpers.events.live.state import LiveState
+    from helpers.events.live.step import StreamStep
+    from helpers.events.pipeline import Pipeline
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +37,11 @@ class DefaultMethod(Model):
     @property
     def training_relations(self) -> set[str]:
         return self.relations | relations_of(OPTIONAL_PATHS)
+
+    def stream_step(self, pipeline: "Pipeline", live: "LiveState") -> "StreamStep":
+        from helpers.events.default.step import DefaultStep  # which a batch need not load
+
+        return DefaultStep(self, pipeline, live)
 
     def fit(
         self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None, head: str | None = None

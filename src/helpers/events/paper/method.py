@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,6 +13,11 @@ from helpers.events.paper.dbscan import h_dbscan, noise_alone
 from helpers.hin.network import Network
 from helpers.similarity.kies import Kies, kies
 from helpers.similarity.weighted import VECTORS
+
+if TYPE_CHECKING:
+    from helpers.events.live.state import LiveState
+    from helpers.events.live.step import StreamStep
+    from helpers.events.pipeline import Pipeline
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,11 @@ class PaperMethod(Model):
         return cls(
             event=HDbscan(event["weights"], event["threshold"]), story=HDbscan(story["weights"], story["threshold"])
         )
+
+    def stream_step(self, pipeline: "Pipeline", live: "LiveState") -> "StreamStep":
+        from helpers.events.paper.step import PaperStep  # which a batch need not load
+
+        return PaperStep(self, pipeline, live)
 
     def fit(
         self, samples: Sequence[Labelled], *, seed: int = 0, epochs: int | None = None, head: str | None = None

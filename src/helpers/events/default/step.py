@@ -1,0 +1,160 @@
+"""The default method on a stream: the batch's stages, called on the groups that new instances can reach.
+
+Every slice links its instances into threads. A revision also cuts threads at lulls, folds threads into events, and
+groups the stories. As groups never split, a cut only keeps new posts out of an old thread.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from helpers.core.arrays import firsts, renumber
+from helpers.events.default.bursts import split_bursts
+from helpers.events.default.linkage import average_linkage
+from helpers.events.default.live_profiles import LiveProfiles
+from helpers.events.default.merge_queue import Rule, merge
+from helpers.events.live.groups import LiveGroups
+from helpers.events.live.state import LiveState
+from helpers.events.live.step import Arrivals, StreamStep
+from helpers.events.timing import peaks
+from helpers.hin.network import Network
+from helpers.similarity.weighted import Profiles
+from helpers.text.tokens import Tokens
+
+if TYPE_CHECKING:
+    from helpers.events.default.method import DefaultMethod
+    from helpers.events.pipeline import Pipeline
+
+THREAD_SAMPLE, STORY_SAMPLE = 24, 256  # instances that stand for a larger group
+FEW = 600  # new instances for which it is quicker to compare each with every group than to seek candidates
+ROUNDING = 0.999  # a quick score may fall this far short of the exact one
+WINDOW = 20_000  # the latest instances, among which lulls and happenings are sought
+# A happening is folded once, when its course can be seen: when so many instances have come since its peak, or in a
+# young stream this share of all. Folding it again and again would let it swallow whatever talk goes on near it.
+HINDSIGHT, HINDSIGHT_SHARE = 3000, 0.15
+
+
+class DefaultStep(StreamStep):
+    def __init__(self, method: "DefaultMethod", pipeline: "Pipeline", live: LiveState) -> None:
+        super().__init__(pipeline, live)
+        self.method = method
+        self.for_threads, self.for_stories = LiveProfiles(method.event, live), LiveProfiles(method.story, live)
+
+    @property
+    def reads_ahead(self) -> bool:
+        return self.method.relations <= {"IK"}  # what other relations hold depends on all posts of a network
+
+    def describe(self, posts: pd.DataFrame, tokens: Tokens) -> Network:
+        network = self.network(posts, tokens, self.method.relations)
+        if len(self.live.ids):
+            network.nodes["K"] = self.live.keywords.as_first_met(network.nodes["K"], tokens)
+        self.for_threads.append(network)
+        self.for_stories.append(network)
+        return network
+
+    def advance(self, arrivals: Arrivals) -> int:
+        taken = self._link_threads(arrivals) if len(arrivals.new) else 0
+        if len(arrivals.unrevised):
+            self._fold_threads(arrivals.unrevised[0], final=arrivals.final)
+        arrivals.lap("detection")
+        if len(arrivals.unrevised):
+            taken += self._group_stories(arrivals.unrevised)
+        arrivals.lap("evolution")
+        return taken
+
+    def _link_threads(self, arrivals: Arrivals) -> int:
+        live, stage, new = self.live, self.method.event, arrivals.new
+        near = live.threads.near(arrivals.found, live.times[new], self.horizons.event)
+        sample = live.sample(live.threads, np.r_[near, new], THREAD_SAMPLE)  # the new ones are its last groups
+        groups = self.for_threads.of(sample)
+        rule = stage.rule(self.horizons.event, groups)
+        arrivals.lap("network")
+        if len(new) <= FEW:
+            labels = merge(groups, *_alike(groups, len(new), rule, stage.threshold), rule, stage.threshold)
+        else:
+            order = np.argsort(groups.start, kind="stable")
+            labels = average_linkage(groups.take(order), stage.threshold, rule)[np.argsort(order)]
+        if stage.bursts and (arrivals.flagged or len(arrivals.unrevised)):
+            labels = self._cut_at_lulls(sample.roots, labels, len(new))
+        self._join_within_stories(live.threads, sample.roots, labels)
+        return len(sample.rows) - len(new)
+
+    def _cut_at_lulls(self, roots: np.ndarray, labels: np.ndarray, fresh: int) -> np.ndarray:
+        """The labels, with a new one for the last `fresh` roots wherever those open a new burst of their thread.
+
+        The thread before such a lull is closed, so that the rest of the burst does not join it.
+        """
+        threads, rows = self.live.threads, self._window(roots[-fresh])
+        label = np.full(len(self.live), -1)
+        label[roots] = labels
+        label = np.where(label[threads.root[rows]] >= 0, label[threads.root[rows]], -1 - rows)
+        thread = renumber(label)
+        piece, is_new = split_bursts(thread, self.live.times[rows]), rows >= roots[-fresh]
+        after_a_lull = piece != piece[firsts(thread)][thread]
+        cut = is_new & after_a_lull & (2 * np.bincount(piece, is_new) >= np.bincount(piece))[piece]
+        threads.close(roots[:-fresh][np.isin(labels[:-fresh], label[cut])], self.live.slice)
+        labels = labels.copy()
+        labels[np.searchsorted(roots, rows[cut])] = labels.max() + 1 + piece[cut]
+        return labels
+
+    def _fold_threads(self, first: int, *, final: bool) -> None:
+        """Fold the happenings that have come into sight since the last revision, which ended before the row `first`."""
+        live, fold = self.live, self.method.fold
+        if fold is None:
+            return
+        rows = self._window(first - 2 * HINDSIGHT)
+        roots, threads = np.unique(live.threads.root[rows], return_inverse=True)
+        happenings = fold.find_happenings(live.keyword_network(rows), threads, self.horizons.event)
+        peak = rows[peaks(happenings[threads], live.times[rows]).item][happenings]
+        due = (peak >= _in_sight(first)) & (final | (peak < _in_sight(len(live))))
+        due &= live.threads.facts["size"][roots] == live.events.facts["size"][live.events.root[roots]]  # not yet folded
+        self._join_within_stories(live.events, live.events.root[roots[due]], happenings[due])
+
+    def _group_stories(self, unrevised: np.ndarray) -> int:
+        live, horizon = self.live, self.horizons.story
+        found = live.stories.near(live.keywords.related(unrevised[0], len(live)), live.times[unrevised], horizon)
+        sample = live.sample(live.stories, np.r_[found, unrevised], STORY_SAMPLE)
+        stage, order = self.method.story, np.argsort(sample.start, kind="stable")
+        groups, roots = self.for_stories.of(sample).take(order), sample.roots[order]
+        labels = average_linkage(groups, stage.threshold, stage.rule(horizon, self._all_stories()))
+        live.join(live.stories, roots, roots[firsts(labels)][labels])
+        return int(np.count_nonzero(sample.rows < unrevised[0]))
+
+    def _all_stories(self) -> Profiles:
+        """The size and the time of the whole live stream, by which a rule may scale. It has no terms."""
+        stories, times = self.live.stories, self.live.times[: len(self.live)]
+        stands_for = stories.facts["size"][stories.root] / np.bincount(stories.root)[stories.root]
+        return Profiles(csr_array((len(times), 0)), np.zeros((len(times), 0)), stands_for, times, times, times)
+
+    def _window(self, first: int) -> np.ndarray:
+        """The latest rows, and at least those from `first` on, in order of time."""
+        rows = np.arange(max(min(len(self.live) - WINDOW, first), 0), len(self.live))
+        return rows[np.argsort(self.live.times[rows], kind="stable")]
+
+    def _join_within_stories(self, level: LiveGroups, roots: np.ndarray, labels: np.ndarray) -> None:
+        """Join the groups of each label to its largest. One that is a small part of another story stays there.
+
+        Stories merge with their parts, and one such part must not decide that for two whole stories.
+        """
+        labels, size, stories = renumber(labels), level.facts["size"][roots], self.live.stories
+        order = np.argsort(-size, kind="stable")
+        largest, story = order[firsts(labels[order])][labels], stories.root[roots]
+        free = (story == story[largest]) | (2 * size > stories.facts["size"][story])
+        self.live.join(level, roots[free], roots[largest[free]])
+
+
+def _in_sight(rows: int) -> int:
+    """How many of so many rows lie far enough back for a happening that peaks among them to be folded."""
+    return rows - min(HINDSIGHT, int(HINDSIGHT_SHARE * rows))
+
+
+def _alike(groups: Profiles, last: int, rule: Rule, least: float) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of groups that share a term and may score `least` or more, of which the later is among the `last`."""
+    first, divisors = len(groups.size) - last, rule.divisors(groups).astype(np.float32)
+    by_terms = groups.terms @ groups.terms[first:].T.toarray(order="C")
+    products = by_terms + groups.vectors @ groups.vectors[first:].T
+    left, right = np.nonzero((by_terms > 0) & (products >= np.outer(ROUNDING * least * divisors, divisors[first:])))
+    earlier = left < first + right
+    return left[earlier].astype(np.int32), (first + right[earlier]).astype(np.int32)

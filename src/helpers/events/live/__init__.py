@@ -1,0 +1,1 @@
+"""What a method needs to work on a stream, all in memory: the live instances, their groups, and retrieval."""

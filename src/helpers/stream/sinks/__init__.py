@@ -1,0 +1,1 @@
+"""Where results go while a stream runs: alerts, and a search server."""

@@ -1,0 +1,1 @@
+"""Where posts come from: files that are replayed, and live sources that are followed."""
