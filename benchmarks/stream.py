@@ -1,13 +1,16 @@
 """The streaming targets, each as a table on standard output.
 
-load   slices of 60,000 posts, the paper's busiest, as a multiple of real time
-flat   time and memory of a slice over a stream ten times as long as its first part
-trec   the scores of a stream beside those of one batch
+load     slices of 60,000 posts, the paper's busiest, as a multiple of real time
+flat     time and memory of a slice over a stream ten times as long as its first part
+trec     the scores of a stream beside those of one batch
+replay   Events2012: the time and the stories of a replay, of one batch, and of River's TextClust (pip install river)
+alerts   the alerts and the timelines of the World Cup matches, in slices of a minute
 """
 
 import argparse
 import resource
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from time import perf_counter, process_time
 
@@ -15,10 +18,13 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from helpers import StreamDetector
-from helpers.datasets import MATCHES, load_trec, load_worldcup, simulate
-from helpers.evaluation.stream import against_batch
+from helpers import EventDetector, StreamDetector, read_posts
+from helpers.datasets import MATCHES, load_event_days, load_trec, load_worldcup, simulate
+from helpers.datasets.topics import load_truth
+from helpers.evaluation.stream import against_batch, match_alerts
+from helpers.events.scores import cluster_scores
 from helpers.stream.report import SliceReport
+from helpers.text.stopwords import STOP_WORDS
 
 SLICE = 1800  # seconds
 START = pd.Timestamp("2024-03-04", tz="UTC")
@@ -58,19 +64,18 @@ def load(arguments: argparse.Namespace, folder: Path) -> None:
 
 
 def flat(arguments: argparse.Namespace, folder: Path) -> None:
-    """Ten simulated parts of ten daily slices, each with new names and words. The horizons are shorter than one."""
+    """Ten simulated parts of ten daily slices, each with new names and words."""
     rows = []
 
     def each(report: SliceReport) -> None:
         memory = psutil.Process().memory_info().rss / 2**20
         rows.append({"part": part + 1, "retrieved": report.retrieved, "CPU": sum(report.cpu.values()), "MB": memory})
 
-    horizons = {"event_horizon": "2d", "story_horizon": "5d"}
-    stream = StreamDetector(store=folder, slice="1d", method=arguments.method, each=each, **horizons)
+    stream = StreamDetector(store=folder, slice="1d", method=arguments.method, each=each)
     for part in range(10):
         posts = simulate(10 * arguments.posts, seed=part, span="10d").posts
         stream.fit(posts.assign(time=posts["time"] + pd.Timedelta(days=10 * part)))
-    print(pd.DataFrame(rows).groupby("part").agg({"retrieved": "median", "CPU": "median", "MB": "max"}).round(2))
+    print(pd.DataFrame(rows).groupby("part").agg({"retrieved": "median", "CPU": "mean", "MB": "max"}).round(2))
 
 
 def trec(arguments: argparse.Namespace, _: Path) -> None:
@@ -79,16 +84,59 @@ def trec(arguments: argparse.Namespace, _: Path) -> None:
         print(task, {name: round(float(value), 3) for name, value in scores.items()}, flush=True)
 
 
+def replay(arguments: argparse.Namespace, folder: Path) -> None:
+    """Each way reads the same file, in a process that has run it on a few posts before."""
+    posts = load_event_days("events2012", arguments.part)
+    for name, rows in [("few.csv", posts[:300]), ("posts.csv", posts)]:
+        rows[["id", "time", "text", "user"]].to_csv(folder / name, index=False)
+    ways = {
+        "batch": lambda file: EventDetector(method=arguments.method).detect(file).posts["story"],
+        "stream": lambda file: (
+            StreamDetector(store=folder / file.stem, method=arguments.method).fit(file).posts()["story"]
+        ),
+        **({"River's TextClust": text_clust} if find_spec("river") else {}),
+    }
+    for name, stories in ways.items():
+        stories(folder / "few.csv")
+        wall, cpu = perf_counter(), process_time()
+        found = stories(folder / "posts.csv")
+        wall, cpu, scores = perf_counter() - wall, process_time() - cpu, cluster_scores(posts["story"], found)
+        print(
+            f"{name}: {wall:.1f} s wall, {cpu:.1f} s CPU, AMI {scores['AMI']:.3f}, ARI {scores['ARI']:.3f}", flush=True
+        )
+
+
+def text_clust(file: Path) -> pd.Series:
+    """Each post's micro-cluster as it is learned, with River's own settings."""
+    from river import cluster, feature_extraction
+
+    words = feature_extraction.BagOfWords(lowercase=True, stop_words=set(STOP_WORDS))
+    model = cluster.TextClust(real_time_fading=False)
+    learned = [model.learn_one(words.transform_one(text)) for text in read_posts(file)["text"]]
+    return pd.Series(learned, dtype="Int64").fillna(-1)
+
+
+def alerts(arguments: argparse.Namespace, _: Path) -> None:
+    rows = {}
+    for match in arguments.matches or MATCHES:
+        rows[match] = match_alerts(load_worldcup(match), load_truth(match))
+        print(match, rows[match], flush=True)
+    print(pd.DataFrame(rows).sum(axis=1))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    jobs = {"load": load, "flat": flat, "trec": trec}
+    jobs = {"load": load, "flat": flat, "trec": trec, "replay": replay, "alerts": alerts}
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--method", choices=["default", "paper"], default="default")
     parser.add_argument("--posts", type=int, help="in a slice (load: 60,000; flat: 1,000)")
     parser.add_argument("--slices", type=int, default=12, help="load: half hours to replay (12)")
     parser.add_argument("--simulated", action="store_true", help="load: use no real posts")
     parser.add_argument("--knowledge", metavar="public|DIR", help="load: a knowledge base")
-    parser.add_argument("--part", choices=["development", "test"], default="development", help="trec: which topics")
+    parser.add_argument(
+        "--part", choices=["development", "test"], default="development", help="trec, replay: which part"
+    )
+    parser.add_argument("--matches", nargs="+", choices=MATCHES, metavar="MATCH", help="alerts: which matches (all)")
     arguments = parser.parse_args()
     arguments.posts = arguments.posts or (60_000 if arguments.job == "load" else 1000)
     pd.set_option("display.width", 200, "display.max_columns", 20, "display.max_rows", 500)

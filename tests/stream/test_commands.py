@@ -85,7 +85,7 @@ def test_faults_take_one_line(file, unbroken, tmp_path, capsys):
         (["stream", "-", "--store", file], "a store is a folder"),
         (["stream", "-", "--store", done, "--event-horizon", "1d"], "--event-horizon 7d"),
         (["export", "--store", store, "--out", store], "no stream store here"),
-        (["export", "--store", done, "--out", file.removesuffix("posts.csv")], "would be overwritten"),
+        (["export", "--store", done, "--out", file.removesuffix("posts.csv")], "will not replace this file"),
         (["search", "--store", done, " "], "at least one word"),
         (["stream", "gopher://ana:secret@x", "--store", store], "gopher://: a live source is"),
         (["forget", "--store", done], "at least one id or user"),

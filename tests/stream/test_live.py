@@ -45,7 +45,7 @@ def test_how_reads_are_batched_changes_nothing(piped, tmp_path, monkeypatch, exp
 def test_bad_lines_are_listed_and_odd_ones_are_read(piped, tmp_path):
     post = '{"id": "%s", "time": "2024-05-01T12:00Z", "text": "%s", "x": NaN}'
     odd = [post % pair for pair in [("a", r"half \ud83d emoji"), (r"b\u0000c", r"nul \u0000 inside"), ("d", "tab\t")]]
-    data = "\ufeff" + "\r\n".join([*odd, "", "{broken", "[" * 5000, '{"id": 5}', odd[1]])
+    data = "\ufeff" + "\r\n".join([*odd, "", "{broken", '{"a":' * 5000, '{"id": 5}', odd[1]])
     for _ in range(2):
         result = piped(tmp_path, data.encode()).snapshot()
         assert len(result.posts) == 3
