@@ -88,8 +88,18 @@ class Detection:
     ) -> "Detection":
         """The result that a pipeline's tables and the reading of their posts make together."""
         posts = with_input_columns(tables.posts.assign(language=instances.languages), reading.extra)
-        origin = reading.files, reading.kept, reading.selection, reading.platform
-        return cls(posts, *tables[1:], reading.skipped, pipeline.method, instances, dict(settings), *origin, pipeline)
+        return cls(
+            **tables._replace(posts=posts)._asdict(),
+            skipped=reading.skipped,
+            model=pipeline.method,
+            instances=instances,
+            settings=dict(settings),
+            files=reading.files,
+            kept=reading.kept,
+            selection=reading.selection,
+            platform=reading.platform,
+            pipeline=pipeline,
+        )
 
     def __repr__(self) -> str:
         return f"Detection({len(self.posts):,} posts, {len(self.events):,} events, {len(self.stories):,} stories)"

@@ -106,7 +106,7 @@ class Replay:
         if first.main not in titles and second.main in titles:
             titles = {**titles, first.main: titles[second.main]}
         merged = replace(_moved(grouping, rows, first.main), titles=titles)
-        return merged, _applied(edit, groups, np.count_nonzero(merged.event == first.main))
+        return merged, _applied(edit, groups, int((merged.event == first.main).sum()))
 
     def _split(self, grouping: Grouping, edit: Edit, groups: list[np.ndarray]) -> tuple[Grouping, Outcome]:
         present = [rows for rows in groups if len(rows)]
@@ -134,7 +134,7 @@ class Replay:
         if place.named < np.unique(place.strangers, return_counts=True)[1].max(initial=0):
             raise NoLongerApplies("its event has become part of a larger one")
         renamed = replace(grouping, titles={**grouping.titles, place.main: edit.title})
-        return renamed, _applied(edit, groups, np.count_nonzero(grouping.event == place.main))
+        return renamed, _applied(edit, groups, int((grouping.event == place.main).sum()))
 
     def _drop(self, grouping: Grouping, edit: Edit, groups: list[np.ndarray]) -> tuple[Grouping, Outcome]:
         place = self.locate(grouping, edit, groups[0])

@@ -40,14 +40,14 @@ def _mean_overlaps(result: "Detection", runs: int, seed: int) -> pd.Series:
 
     Overlaps count distinct posts, and only those that the run was given.
     """
-    posts, instances, pipeline = result.posts, result.instances, result.pipeline
+    posts, instances = result.posts, result.instances
     random, labels, overlaps = generator(runs, len(NEARBY), seed), labels_of(posts["event"]), []
     for run in progress(range(runs), "Stability"):
         kept = np.flatnonzero(random.random(len(instances.rows)) < SHARE_KEPT)
         rows, distinct = np.flatnonzero(np.isin(instances.of_post, kept)), instances.rows[kept]
         if not len(rows):
             continue
-        nearby = at_detail(pipeline, NEARBY[run % len(NEARBY)])
+        nearby = at_detail(result, NEARBY[run % len(NEARBY)])
         found = nearby.events(nearby.instances(posts.iloc[rows].reset_index(drop=True)))
         overlaps.append(best_jaccard(labels[distinct], found[np.searchsorted(rows, distinct)]))
     return pd.DataFrame(overlaps).mean()

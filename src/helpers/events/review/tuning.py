@@ -47,17 +47,17 @@ class Tuning:
     pairs: frozenset[tuple[str, str]]
 
 
-def at_detail(pipeline: "Pipeline", factor: float) -> "Pipeline":
-    """The pipeline with its detail multiplied."""
+def at_detail(result: "Detection", factor: float) -> "Pipeline":
+    """The result's pipeline with its detail multiplied."""
+    if (pipeline := result.pipeline) is None:
+        raise InputError("this result was put together without a detector, so it cannot be detected again")
     return replace(pipeline, method=pipeline.method.adjusted(detail=factor))
 
 
 def events_by_detail(result: "Detection") -> dict[float, np.ndarray]:
     """Each post's event under each of the FACTORS that is allowed, coarsest first."""
     factors = [factor for factor in FACTORS if LEAST_DETAIL <= factor * _detail(result) <= MOST_DETAIL]
-    return {
-        factor: at_detail(result.pipeline, factor).events(result.instances) for factor in progress(factors, "Details")
-    }
+    return {factor: at_detail(result, factor).events(result.instances) for factor in progress(factors, "Details")}
 
 
 def tuning_questions(result: "Detection", size: int = 30, *, seed: int = 0) -> Sheet:
@@ -96,7 +96,7 @@ def tuned(result: "Detection", sheet: Sheet, *answers: Judged) -> "Detection":
     """
     result.check_unchanged()
     tuning = _best_detail(result, result.events_by_detail, sheet, answers)
-    pipeline = at_detail(result.pipeline, tuning.detail / _detail(result))
+    pipeline = at_detail(result, tuning.detail / _detail(result))
     instances, tables = pipeline.outputs(result.posts)
     found = replace(
         result,
