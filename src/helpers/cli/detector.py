@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 def add_detector_options(parser: argparse.ArgumentParser) -> None:
     add_options(parser.add_argument_group("detector"), EventOptions)
-    parser.set_defaults(min_points=1)
 
 
 def detector_from(arguments: argparse.Namespace) -> "EventDetector":

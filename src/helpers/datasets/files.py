@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
-from platformdirs import user_cache_path
-
 from helpers.core.errors import MissingCorpus, check_choice
+from helpers.core.folders import cache_folder
 from helpers.core.progress import progress
 
 if TYPE_CHECKING:
@@ -41,11 +40,6 @@ class PinnedFile(NamedTuple):
     def matches(self, file: Path) -> bool:
         with file.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest() == self.sha256
-
-
-def cache_folder() -> Path:
-    """Where downloads and built tables are kept: EVENTBOOK_CACHE, or the system's cache folder."""
-    return Path(os.environ.get("EVENTBOOK_CACHE") or user_cache_path("eventbook")).expanduser()
 
 
 def on_disk(name: str) -> bool:

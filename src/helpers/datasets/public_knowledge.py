@@ -9,7 +9,8 @@ from pathlib import Path
 import orjson
 import pandas as pd
 
-from helpers.datasets.files import cache_folder, corpus_files, corpus_hash
+from helpers.core.folders import cache_folder
+from helpers.datasets.files import corpus_files, corpus_hash
 from helpers.hin.knowledge import COLUMNS, KnowledgeBase
 
 _HUMAN = "Q5"

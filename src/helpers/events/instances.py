@@ -51,7 +51,7 @@ def find_instances(
 ) -> Instances:
     """Fold the copies in a posts table into their earliest post, and build the network of what remains.
 
-    `horizon` is that of `still_a_copy`.
+    The same words after a silence of more than `horizon` seconds are a new instance, unless they are a retweet.
     """
     tokens = tokenize(posts["text"], rules)
     keys = copy_keys(tokens)

@@ -96,12 +96,6 @@ class Pipeline:
         """The result, which lists the caller's `settings` after the pipeline's own."""
         return Detection.of(replace(self, run=run_now), reading, *outputs, {**self.settings, **settings})
 
-    def result(
-        self, outputs: Outputs, skipped: pd.DataFrame, files: dict[str, str], settings: Mapping[str, Any]
-    ) -> Detection:
-        """As `detection`, without a reading."""
-        return Detection(*outputs.tables, skipped, self.method, outputs.instances, {**self.settings, **settings}, files)
-
     @property
     def settings(self) -> dict[str, Any]:
         """As the report lists them."""

@@ -13,7 +13,7 @@ from helpers.baselines.corpus import Corpus
 from helpers.baselines.detection.dendrogram import LIMIT, cut, dendrogram
 from helpers.baselines.detection.method import Method, steps
 from helpers.core.errors import InputError
-from helpers.datasets.files import cache_folder
+from helpers.core.folders import cache_folder
 from helpers.posts.output import write_whole
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"

@@ -14,7 +14,7 @@ _START = pd.Timestamp("2024-05-01", tz="UTC")
 
 
 @dataclass(frozen=True)
-class Shape:
+class Recipe:
     """Each subject has its own words. A post takes some of those, in any order, and some that no other post has."""
 
     subject_posts: int | None = 25  # None for a single subject
@@ -28,15 +28,15 @@ class Shape:
 
 
 SHAPES = {
-    "reordered words": Shape(subject_posts=None, subject_words=9, taken=9),
-    "templates": Shape(subject_posts=100, subject_words=6, taken=6, unique=1, reordered=False),
-    "near copies": Shape(subject_posts=None, subject_words=15, taken=14, unique=1, reordered=False),
-    "one subject": Shape(subject_posts=None, subject_words=18),
-    "long texts": Shape(subject_posts=5, subject_words=150, taken=120, unique=40),
-    "huge vocabulary": Shape(subject_posts=6, taken=9, unique=5),
-    "one timestamp": Shape(step="0s"),
-    "dates only": Shape(step="20min", rounded="1D", subject_posts=24),
-    "another script": Shape(syllables=tuple(_TAMIL)),
+    "reordered words": Recipe(subject_posts=None, subject_words=9, taken=9),
+    "templates": Recipe(subject_posts=100, subject_words=6, taken=6, unique=1, reordered=False),
+    "near copies": Recipe(subject_posts=None, subject_words=15, taken=14, unique=1, reordered=False),
+    "one subject": Recipe(subject_posts=None, subject_words=18),
+    "long texts": Recipe(subject_posts=5, subject_words=150, taken=120, unique=40),
+    "huge vocabulary": Recipe(subject_posts=6, taken=9, unique=5),
+    "one timestamp": Recipe(step="0s"),
+    "dates only": Recipe(step="20min", rounded="1D", subject_posts=24),
+    "another script": Recipe(syllables=tuple(_TAMIL)),
 }
 
 

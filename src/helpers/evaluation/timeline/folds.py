@@ -17,7 +17,9 @@ GRID = combinations({"timing": (0.7, 0.6), "words": (0.08, 0.05, 0.12)})
 _GOOD = ["in the top 10", "onset within 2 minutes", "titles that name the scorer"]
 
 
-def score_folds(posts: pd.DataFrame, happenings: pd.DataFrame, grid: Iterable[Mapping[str, Any]] = GRID) -> pd.DataFrame:
+def score_folds(
+    posts: pd.DataFrame, happenings: pd.DataFrame, grid: Iterable[Mapping[str, Any]] = GRID
+) -> pd.DataFrame:
     """The `timeline_scores` of one stream, with a row for each setting of `Happenings`."""
     model = shipped_model()
     instances = Pipeline(method=model).instances(posts)
