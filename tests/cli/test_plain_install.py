@@ -38,6 +38,7 @@ WORKING = [
     "fit posts.csv --out model.json",
     "detect posts.csv --model model.json --out default",
     "detect posts.csv --method paper --out paper",
+    "sample default --out sheet.csv --size 20",
     "trends posts.csv --out trends",
     "trends posts.csv --method paper --out graphs",
     "stream posts.csv --store store --slice 7d",
