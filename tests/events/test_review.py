@@ -107,6 +107,12 @@ def test_agreement_equals_its_definitions():
     assert krippendorffs_alpha(answers) == pytest.approx(1 - observed / expected)
 
 
+def test_a_pair_on_which_two_judges_differ_counts_half(result):
+    sheet = result.sample(20)
+    validation = sheet.validate(sheet.questions.assign(same="yes"), sheet.questions.assign(same="no"))
+    assert (validation.answered, validation.precision.value) == (20, 0.5)
+
+
 def test_the_commands_take_sheets_as_spreadsheets_return_them(result, tmp_path, capsys):
     out, sheet = str(tmp_path / "out"), str(tmp_path / "sheet.csv")
     result.write(out)
@@ -115,7 +121,7 @@ def test_the_commands_take_sheets_as_spreadsheets_return_them(result, tmp_path, 
     ben = ann.assign(same=["?", *ann["same"][1:].map({"yes": " Y", "no": "0"})], note="é", id_a="1.2E+18")[::-1]
     ann.to_csv(sheet, index=False)
     ben.to_csv(tmp_path / "ben.csv", sep=";", encoding="cp1252", errors="replace", index=False)
-    ann.to_excel(tmp_path / "cai.xlsx", index=False)
+    ann.rename(columns=str.upper).to_excel(tmp_path / "cai.xlsx", index=False)
     capsys.readouterr()
     others = [str(tmp_path / name) for name in ("ben.csv", "cai.xlsx")]
     assert main(["validate", out, "--sheet", sheet, "--sheet", *others, "--out", str(tmp_path / "scores.csv")]) == 0

@@ -72,7 +72,7 @@ class Detection:
     kept: tuple[str, ...] = ()  # the input's columns that may reach the report
     selection: str = ""  # in words, which of the input's posts were chosen
     platform: str | None = None
-    pipeline: "Pipeline | None" = None
+    pipeline: "Pipeline" = field(kw_only=True)  # with which tuning and stability detect again
     corrections: History | None = None  # None for a result as the detector gave it
     tuning: Tuning | None = None
     _as_made: Tables = field(init=False)

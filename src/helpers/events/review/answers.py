@@ -23,6 +23,8 @@ Judged: TypeAlias = str | Path | pd.DataFrame  # a sheet with its answers
 def read_answers(sheet: Judged) -> pd.Series:
     """1, 0 or NaN for each pair, by its code. Rows may have been sorted or deleted, and columns added."""
     name, table = ("the sheet", sheet) if isinstance(sheet, pd.DataFrame) else (sheet, _read_columns(Path(sheet)))
+    table = table.rename(columns=lambda column: str(column).strip().lower())
+    table = table.loc[:, ~table.columns.duplicated()]
     if PAIR not in table or ANSWER not in table:
         raise InputError(f"{name}: has no columns {PAIR!r} and {ANSWER!r}, so it is no sheet of `eventbook sample`")
     pairs, given = (table[column].astype("str").fillna("").str.strip() for column in (PAIR, ANSWER))

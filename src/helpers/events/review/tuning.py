@@ -49,9 +49,7 @@ class Tuning:
 
 def at_detail(result: "Detection", factor: float) -> "Pipeline":
     """The result's pipeline with its detail multiplied."""
-    if (pipeline := result.pipeline) is None:
-        raise InputError("this result was put together without a detector, so it cannot be detected again")
-    return replace(pipeline, method=pipeline.method.adjusted(detail=factor))
+    return replace(result.pipeline, method=result.pipeline.method.adjusted(detail=factor))
 
 
 def events_by_detail(result: "Detection") -> dict[float, np.ndarray]:

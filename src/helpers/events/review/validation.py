@@ -23,7 +23,7 @@ class Validation:
     Attributes
     ----------
     precision, recall : Estimate
-        `value`, `low` and `high`. With several sheets, by each pair's majority; a tie counts as no answer.
+        `value`, `low` and `high`. With several sheets, by each pair's majority; a tie counts as half a yes.
     scores : DataFrame
         The same for each sheet, with the number of its answers.
     agreement : DataFrame
@@ -90,8 +90,8 @@ def collect_answers(pairs: Collection[str], sheets: Sequence[Judged]) -> pd.Data
 
 
 def majority(answers: pd.DataFrame) -> pd.Series:
-    share = answers.mean(axis=1)
-    return share.round().mask(share == 0.5)
+    """1, 0, NaN, or 0.5 for a tie: leaving ties out would keep only the easy pairs."""
+    return (1 + np.sign(answers.mean(axis=1) - 0.5)) / 2
 
 
 def _estimates(key: Key, answers: pd.Series) -> tuple[Estimate, Estimate]:
