@@ -25,7 +25,11 @@ def stream():
     ("score", "method", "setting"), [(score_default, "default", {}), (score_wdhg, "paper", {"slot": "10s"})]
 )
 def test_experiments_score_what_the_detector_gives(stream, score, method, setting):
-    keywords = TrendDetector(method=method, window="1min", **setting).fit_predict(stream.posts).keywords
+    keywords = (
+        TrendDetector(method=method, stop_words=stream.rules.stop_words, window="1min", **setting)
+        .fit_predict(stream.posts)
+        .keywords
+    )
     answers = {start: Answer(words.tolist()) for start, words in keywords.groupby("window_start")["keyword"]}
     expected = count_hits(answers, stream.truth).query("protocol == 'keywords'")
     assert expected["recalled"].any()

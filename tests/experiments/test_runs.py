@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 from helpers import EventDetector, TrendDetector
 from helpers.core.errors import InputError
 from helpers.datasets import simulate, simulate_live
-from helpers.evaluation.topics.benchmarks import Benchmark
+from helpers.evaluation.topics.benchmarks import TopicBenchmark
 from helpers.evaluation.topics.experiments import score_wdhg
 from helpers.evaluation.topics.scores import headline
 from helpers.events.catalogue import shipped_model
@@ -66,7 +66,7 @@ def test_trends_are_the_detectors_and_score_as_in_the_benchmark(root):
     posts, _, truth = simulate_live(4000)
     expected = TrendDetector(method="paper", window="1min", **options).detect(posts)
     pd.testing.assert_frame_equal(experiment.trial().result.keywords, expected.keywords)
-    scores = headline(score_wdhg(Benchmark("live", posts, truth), [options]), ["stream"]).iloc[0]
+    scores = headline(score_wdhg(TopicBenchmark("live", posts, truth, common=1), [options]), ["stream"]).iloc[0]
     assert experiment.scores[scores.index].iloc[0].tolist() == scores.tolist() and scores.max() > 0
 
 

@@ -2,8 +2,6 @@
 
 import argparse
 import logging
-import os
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,9 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
     trends = detector.detect(reading)
     if detected:
         trends = trends.with_events(*detected)
-    files = trends.files(_without_folders(reading.notes, arguments.posts), **asdict(page)) | {
-        "skipped.csv": reading.skipped
-    }
+    files = trends.files(reading.notes, **asdict(page)) | {"skipped.csv": reading.skipped}
     write_results(arguments.out, files, command="trends", inputs=arguments.posts)
     flagged, windows = len(trends.moments), trends.heartbeat["window_start"].nunique()
     log.info(f"Flagged {flagged:,} of {windows:,} windows of {trends.window}. Report: {arguments.out / 'report.html'}")
@@ -74,12 +70,3 @@ def _detected(folder: Path) -> tuple["pd.DataFrame", ...]:
     ):
         raise InputError(f"{folder}: holds no posts.csv and events.csv as `eventbook detect` writes them")
     return tables
-
-
-def _without_folders(notes: Iterable[str], paths: Iterable[str]) -> list[str]:
-    """The notes without the folders in which the inputs lie, since the report is meant for sharing."""
-    shown = list(notes)
-    folders = {str(Path(path).parent) for path in paths} - {".", os.sep}
-    for folder in sorted(folders, key=len, reverse=True):
-        shown = [note.replace(folder + os.sep, "") for note in shown]
-    return shown

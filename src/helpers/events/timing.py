@@ -7,7 +7,8 @@ import numpy as np
 from helpers.core.arrays import membership
 from helpers.core.compiled import compiled
 
-LULL = 4.0  # talk has not begun while posts are this many times sparser than at the group's crest
+LULL = 2.5  # talk has not begun while posts are this many times sparser than at the group's crest
+DOUBT = 6  # ...and a crest of this many steps from post to post needs twice that, as its rate is less sure
 CREST = 20  # items that it takes to tell the rate at the crest
 STEADY = 0.25  # the burstiness of a group that is spread as evenly as the stream
 
@@ -50,8 +51,10 @@ def peaks(labels: np.ndarray, times: np.ndarray) -> Peaks:
     item, rise, fall, crest_rise, crest_fall = members.indices[places]
     width = np.minimum(clock[fall] - clock[rise] + tick, 1)
     steps = np.maximum(places[2] - places[1], 1)
-    pace = (clock[crest_fall] - clock[crest_rise] + tick) / np.maximum(places[4] - places[3], 1)
-    onset = members.indices[_onsets(indptr, clock[members.indices], places[0], LULL * pace)]
+    crest_steps = np.maximum(places[4] - places[3], 1)
+    pace = (clock[crest_fall] - clock[crest_rise] + tick) / crest_steps
+    slow = LULL * (1 + DOUBT / crest_steps) * pace
+    onset = members.indices[_onsets(indptr, clock[members.indices], places[0], slow)]
     return Peaks(item, times[rise], times[fall], width, np.minimum(pace * steps, width), onset)
 
 

@@ -30,6 +30,5 @@ _FINDERS = (
     TopicFinder("frequency difference", frequency_difference, one_list=True),
 )
 BASELINES = {finder.name: finder for finder in _FINDERS}
-Topics = RankedTopics
 
-__all__ = ["BASELINES", "HISTORY", "RankedTopics", "TopicFinder", "Topics", "Window"]
+__all__ = ["BASELINES", "HISTORY", "RankedTopics", "TopicFinder", "Window"]

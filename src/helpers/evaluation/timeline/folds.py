@@ -13,7 +13,7 @@ from helpers.events.describe.tables import tabulate
 from helpers.events.method import EVENT_HORIZON, find_threads, fold_threads
 from helpers.events.pipeline import Pipeline
 
-GRID = combinations({"timing": (0.7, 0.6), "words": (0.08, 0.05, 0.12)})
+GRID = combinations({"timing": (0.6, 0.7), "words": (0.08, 0.05, 0.12)})
 _GOOD = ["in the top 10", "onset within 2 minutes", "titles that name the scorer"]
 
 

@@ -39,9 +39,11 @@ def judge_happenings(events: pd.DataFrame, happenings: pd.DataFrame) -> pd.DataF
     told: dict[int, list[int]] = {}
     delays = np.column_stack([events["peak"] - minute for minute in happenings["minute"]])
     near = (delays >= EARLIEST) & (delays <= LATEST)
-    for row in np.flatnonzero(near.any(axis=1)):
+    for row in np.flatnonzero(near.any(axis=1)).tolist():
         words = _words(f"{events['keywords'].iloc[row]} {events['title'].iloc[row]}")
-        candidates = [number for number in np.flatnonzero(near[row]) if words & happenings["words"].iloc[number]]
+        candidates = [
+            number for number in np.flatnonzero(near[row]).tolist() if words & happenings["words"].iloc[number]
+        ]
         if candidates:
             told.setdefault(min(candidates, key=lambda number: abs(delays[row, number] - MINUTE)), []).append(row)
 

@@ -9,13 +9,13 @@ import pandas as pd
 
 from helpers.baselines.topics import BASELINES, Window
 from helpers.core.instants import as_times
-from helpers.evaluation.topics.benchmarks import Benchmark
+from helpers.evaluation.topics.benchmarks import TopicBenchmark
 from helpers.heartbeat.clock import Clock, whole_seconds
 from helpers.heartbeat.paper.graph import heartbeat_graph
 from helpers.heartbeat.surprise import Tracker
 
 
-def time_methods(benchmark: Benchmark) -> pd.DataFrame:
+def time_methods(benchmark: TopicBenchmark) -> pd.DataFrame:
     """`method, slot, posts, seconds` for each true window. A baseline runs at its function's defaults."""
     baselines = {name: baseline.topics for name, baseline in BASELINES.items()}
     methods: dict[str, Callable[[Window], object]] = {"WDHG": _wdhg, **baselines}
@@ -33,7 +33,7 @@ def _wdhg(window: Window) -> object:
     return graph.aggregated_centrality, graph.ranking(20).words
 
 
-def _time_default(benchmark: Benchmark) -> Iterable[tuple[str, pd.Timestamp, float]]:
+def _time_default(benchmark: TopicBenchmark) -> Iterable[tuple[str, pd.Timestamp, float]]:
     """The default follows the whole stream, so that it meets each true window with all that it would remember."""
     length = whole_seconds(benchmark.window, "window")
     clock, tracker, mentions = Clock(benchmark.seconds, length, length), Tracker(), benchmark.mentions

@@ -20,18 +20,30 @@ from helpers.heartbeat.paper.bags import paper_bags
 from helpers.posts import read_posts
 from helpers.posts.files import as_utf8, list_folder
 from helpers.posts.times import find_zone
+from helpers.text.rules import TextRules
 
 _TRUTH_FILE = re.compile(r"(\d{1,2})_(\d{1,2})_(\d{4})_(\d{1,2})_(\d{1,2})\.txt", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
-class Benchmark:
-    """A posts table and its true topics, as `load_truth` gives them. Each true `slot` starts a window of `window`."""
+class TopicBenchmark:
+    """A posts table and its true topics, as `load_truth` gives them. Each true `slot` starts a window of `window`.
+
+    Saeed et al. remove common words, and so does every method here: those in over `common` of the distinct posts.
+    """
 
     name: str
     posts: pd.DataFrame
     truth: pd.DataFrame
     window: str = "1min"
+    common: float = 0.1
+
+    @cached_property
+    def rules(self) -> TextRules:
+        """With the common words as stop words."""
+        bags = paper_bags(self.posts["text"])
+        uses = np.bincount(bags.ids, minlength=len(bags.names))
+        return TextRules.of(None, bags.names[uses > self.common * np.count_nonzero(np.diff(bags.indptr))].tolist())
 
     @cached_property
     def seconds(self) -> np.ndarray:
@@ -39,11 +51,11 @@ class Benchmark:
 
     @cached_property
     def bags(self) -> Bags:
-        return paper_bags(self.posts["text"])
+        return paper_bags(self.posts["text"], self.rules)
 
     @cached_property
     def mentions(self) -> Mentions:
-        return read_mentions(self.posts["text"])
+        return read_mentions(self.posts["text"], self.rules)
 
     @cached_property
     def true_windows(self) -> dict[pd.Timestamp, Window]:
@@ -57,11 +69,11 @@ class Benchmark:
         return Window(now, earlier)
 
 
-def worldcup_benchmarks(matches: tuple[str, ...] = MATCHES) -> list[Benchmark]:
-    return [Benchmark(match, load_worldcup(match), load_truth(match)) for match in matches]
+def worldcup_benchmarks(matches: tuple[str, ...] = MATCHES) -> list[TopicBenchmark]:
+    return [TopicBenchmark(match, load_worldcup(match), load_truth(match)) for match in matches]
 
 
-def facup_benchmark() -> Benchmark:
+def facup_benchmark() -> TopicBenchmark:
     """The public fragment holds only the true minutes. They are moved together, so that each has one before it."""
     posts, truth = load_facup(), load_truth("facup")
     minutes = pd.DatetimeIndex(posts["time"].dt.floor("min").unique())
@@ -70,15 +82,15 @@ def facup_benchmark() -> Benchmark:
         own = times.dt.floor("min")
         return times - own + minutes[0] + pd.to_timedelta(minutes.get_indexer(own), unit="min")
 
-    return Benchmark("FACup2012", posts.assign(time=moved(posts["time"])), truth.assign(slot=moved(truth["slot"])))
+    return TopicBenchmark("FACup2012", posts.assign(time=moved(posts["time"])), truth.assign(slot=moved(truth["slot"])))
 
 
-def simulated_benchmark(seed: int, *, n_posts: int = 9000, span: str = "1h", bursts: int = 8) -> Benchmark:
+def simulated_benchmark(seed: int, *, n_posts: int = 9000, span: str = "1h", bursts: int = 8) -> TopicBenchmark:
     simulation = simulate_live(n_posts, seed=seed, span=span, bursts=bursts)
-    return Benchmark(f"simulated {seed}", simulation.posts, simulation.truth)
+    return TopicBenchmark(f"simulated {seed}", simulation.posts, simulation.truth)
 
 
-def folder_benchmark(folder: str | Path, *, window: str, timezone: str = "UTC") -> Benchmark:
+def folder_benchmark(folder: str | Path, *, window: str, timezone: str = "UTC") -> TopicBenchmark:
     """A folder with the posts, in any format that `read_posts` takes, and Aiello's truth files, at any depth."""
     truth = read_aiello_truth(folder, timezone=timezone)
     files = [file for file in list_folder(Path(folder)) if not _TRUTH_FILE.fullmatch(file.name)]
@@ -92,7 +104,7 @@ def folder_benchmark(folder: str | Path, *, window: str, timezone: str = "UTC") 
         raise InputError(
             f"{folder}: no post lies in a true slot; are the truth files named in the time zone {timezone}?"
         )
-    return Benchmark(Path(folder).resolve().name, posts, truth, window)
+    return TopicBenchmark(Path(folder).resolve().name, posts, truth, window)
 
 
 def read_aiello_truth(folder: str | Path, *, timezone: str = "UTC") -> pd.DataFrame:

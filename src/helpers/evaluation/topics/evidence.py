@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.evaluation.folds import jackknife
-from helpers.evaluation.topics.benchmarks import Benchmark
+from helpers.evaluation.topics.benchmarks import TopicBenchmark
 from helpers.evaluation.topics.scores import headline
 from helpers.heartbeat.clock import Clock, whole_seconds
 from helpers.heartbeat.paper.wdhg import graph_series
@@ -21,7 +21,7 @@ def headline_by_fold(counts: pd.DataFrame, by: str) -> pd.DataFrame:
     return pd.concat(of(rows).assign(**{by: name}, seed=0) for name, rows in ordered.groupby(by))
 
 
-def true_rises(benchmark: Benchmark) -> pd.DataFrame:
+def true_rises(benchmark: TopicBenchmark) -> pd.DataFrame:
     """For each true `slot`, the `rise` of aggregated centrality, in deviations of its steps over the whole stream."""
     length = whole_seconds(benchmark.window, "window")
     clock = Clock(benchmark.seconds, length, length)

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.baselines.topics import BASELINES, TopicFinder, Topics
-from helpers.core.search import combinations
-from helpers.evaluation.topics.benchmarks import Benchmark
+from helpers.baselines.topics import BASELINES, RankedTopics, TopicFinder
+from helpers.core.search import Settings, combinations
+from helpers.evaluation.topics.benchmarks import TopicBenchmark
 from helpers.evaluation.topics.scores import KS, Answer, count_hits
 from helpers.heartbeat.clock import Clock, whole_seconds
 from helpers.heartbeat.default import track
@@ -21,8 +20,6 @@ from helpers.heartbeat.paper.wdhg import classify, graph_series
 from helpers.heartbeat.pulse import Ranking, merge_rankings
 from helpers.heartbeat.surprise import TrackerSettings
 
-Setting = Mapping[str, Any]
-
 # Eighteen settings for every method that has any: a baseline's are six of its own at each of three depths.
 DEPTHS = (2, 4, 10)  # words that each topic gives to the list of keywords
 DEFAULT_GRID = combinations({"carry": (0.35, 0.5, 0.65), "cohesion": (2.0, 1.0, 4.0), "informative": (1.0, 0.5)})
@@ -30,7 +27,9 @@ WDHG_GRID = combinations({"slot": ("1min", "30s", "10s"), "score": SCORES, "omeg
 _GROUPED = 100  # keywords that are grouped into topics
 
 
-def score_default(benchmark: Benchmark, settings: Iterable[Setting] = ({},), *, ks: Sequence[int] = KS) -> pd.DataFrame:
+def score_default(
+    benchmark: TopicBenchmark, settings: Iterable[Settings] = ({},), *, ks: Sequence[int] = KS
+) -> pd.DataFrame:
     """A setting names fields of `TrackerSettings`. `flagged` says whether the true window was flagged."""
     clock, graphs, results = _clock(benchmark, {}), _graphs(benchmark), []
     for setting in settings:
@@ -42,7 +41,9 @@ def score_default(benchmark: Benchmark, settings: Iterable[Setting] = ({},), *, 
     return pd.concat(results, ignore_index=True)
 
 
-def score_wdhg(benchmark: Benchmark, settings: Iterable[Setting] = ({},), *, ks: Sequence[int] = KS) -> pd.DataFrame:
+def score_wdhg(
+    benchmark: TopicBenchmark, settings: Iterable[Settings] = ({},), *, ks: Sequence[int] = KS
+) -> pd.DataFrame:
     """A setting may name `slot`, `window`, `score` and `omega`. A true slot is judged by the window that holds it."""
     graphs, results = _graphs(benchmark), []
 
@@ -61,7 +62,7 @@ def score_wdhg(benchmark: Benchmark, settings: Iterable[Setting] = ({},), *, ks:
 
 
 def score_baseline(
-    benchmark: Benchmark, baseline: TopicFinder, *, seed: int = 0, ks: Sequence[int] = KS
+    benchmark: TopicBenchmark, baseline: TopicFinder, *, seed: int = 0, ks: Sequence[int] = KS
 ) -> pd.DataFrame:
     """Every setting of the baseline's grid, on the true windows only."""
     graphs, results = _graphs(benchmark), []
@@ -79,7 +80,7 @@ def score_baseline(
 
 
 def score_all(
-    benchmark: Benchmark, *, preset: Setting, tuned: bool = True, seed: int = 0, ks: Sequence[int] = KS
+    benchmark: TopicBenchmark, *, preset: Settings, tuned: bool = True, seed: int = 0, ks: Sequence[int] = KS
 ) -> pd.DataFrame:
     """Every `method` at every setting. "WDHG" keeps to the paper's `preset`; with `tuned`, its grid is run as well."""
     results = {"default": score_default(benchmark, DEFAULT_GRID, ks=ks), "WDHG": score_wdhg(benchmark, [preset], ks=ks)}
@@ -89,7 +90,7 @@ def score_all(
     return pd.concat(results, names=["method"]).reset_index("method").reset_index(drop=True)
 
 
-def flatten(topics: Topics, depth: int) -> list[str]:
+def flatten(topics: RankedTopics, depth: int) -> list[str]:
     """One list of keywords: the first `depth` words of each topic in turn, and then their other words.
 
     >>> flatten([["a", "b", "c"], ["b", "d"]], 2)
@@ -98,12 +99,12 @@ def flatten(topics: Topics, depth: int) -> list[str]:
     return list(dict.fromkeys(chain(*(topic[:depth] for topic in topics), *topics)))
 
 
-def _clock(benchmark: Benchmark, setting: Setting) -> Clock:
+def _clock(benchmark: TopicBenchmark, setting: Settings) -> Clock:
     slot, window = (whole_seconds(setting.get(name, benchmark.window), name) for name in ("slot", "window"))
     return Clock(benchmark.seconds, slot, window)
 
 
-def _graphs(benchmark: Benchmark) -> dict[pd.Timestamp, HeartbeatGraph]:
+def _graphs(benchmark: TopicBenchmark) -> dict[pd.Timestamp, HeartbeatGraph]:
     """What every ranked list is grouped on: the heartbeat graph between a true window and the one before."""
     return {start: heartbeat_graph(window.earlier[-1], window.now) for start, window in benchmark.true_windows.items()}
 
@@ -113,13 +114,13 @@ def _grouped(keywords: list[str], graph: HeartbeatGraph) -> Answer:
 
 
 def _score_slots(
-    benchmark: Benchmark,
+    benchmark: TopicBenchmark,
     clock: Clock,
     rankings: list[Ranking],
     ranked: np.ndarray,
     flagged: np.ndarray,
     graphs: Mapping[pd.Timestamp, HeartbeatGraph],
-    setting: Setting,
+    setting: Settings,
     ks: Sequence[int],
 ) -> pd.DataFrame:
     windows = {start: int(start.timestamp()) // clock.window for start in graphs}
@@ -132,7 +133,7 @@ def _score_slots(
 
 
 def _count(
-    benchmark: Benchmark, answers: Mapping[pd.Timestamp, Answer], setting: Setting, ks: Sequence[int]
+    benchmark: TopicBenchmark, answers: Mapping[pd.Timestamp, Answer], setting: Settings, ks: Sequence[int]
 ) -> pd.DataFrame:
     name = ", ".join(f"{key}={value}" for key, value in setting.items()) or "as shipped"
     return count_hits(answers, benchmark.truth, ks=ks).assign(stream=benchmark.name, setting=name)

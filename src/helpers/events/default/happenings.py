@@ -36,7 +36,7 @@ class Happenings(FoldStage):
 
     Parameters
     ----------
-    timing : float, default 0.7
+    timing : float, default 0.6
         The least cosine of two equally large threads' histograms over time, each less a steady share of the traffic.
         A thread that is much smaller than the other needs less, as it is noisier and a mistake costs less.
     words : float, default 0.08
@@ -47,11 +47,11 @@ class Happenings(FoldStage):
     flood : float, default 200
         A happening is folded if it has this many distinct posts...
     sudden : float, default 1800
-        ...or if its densest half lies within this many seconds. The threads of a small, slow
-        happening are its separate facts, and stay events of their own.
+        ...or if its densest half lies within this many seconds. The threads of a small, slow happening are its
+        separate facts, and stay events of their own.
     """
 
-    timing: float = 0.7
+    timing: float = 0.6
     words: float = 0.08
     widest: float = 0.06
     flood: float = 200
@@ -65,8 +65,7 @@ class Happenings(FoldStage):
 
     def find_happenings(self, network: Network, threads: np.ndarray, horizon: float) -> np.ndarray:
         happenings = self.fold(membership(threads) @ keyword_profiles(network), threads, network.start, horizon)
-        groups = happenings[threads]
-        return join_outbreaks(network.relations["IK"], groups, peaks(groups, network.start), self.flood)[happenings]
+        return join_outbreaks(network, happenings[threads], self.flood, horizon)[happenings]
 
     def fold(self, sums: csr_array, threads: np.ndarray, times: np.ndarray, horizon: float = math.inf) -> np.ndarray:
         """Each thread's happening, from 0, by the threads' courses in time.
@@ -79,7 +78,7 @@ class Happenings(FoldStage):
             heads = self._heads(membership(happenings) @ sums, happenings[threads], times, horizon)
             happenings = renumber(heads[happenings])
         peak, size = peaks(happenings[threads], times), np.bincount(happenings[threads])
-        folded = (size >= self.flood) | (peak.fall - peak.rise <= self.sudden)
+        folded = (size >= self.flood) | (peak.fall - peak.rise + clock_tick(times) <= self.sudden)
         return renumber(np.where(folded[happenings], happenings, -1 - np.arange(len(happenings))))
 
     def _heads(self, sums: csr_array, groups: np.ndarray, times: np.ndarray, horizon: float) -> np.ndarray:
@@ -96,9 +95,9 @@ class Happenings(FoldStage):
         follower, leader, words = _partners(leading_words(sums[ranked]), courses, leads, self.words)
         timing, weaker, stronger = courses.cosine(follower, leader), ranked[follower], ranked[leader]
         needed = self.timing * np.minimum(size[weaker] / size[stronger], 1) ** LENIENCE
-        sudden = peak.crest[stronger] <= self.widest * np.where(words >= ALIKE, 2, 1)
+        narrow = peak.crest[stronger] <= self.widest * np.where(words >= ALIKE, 2, 1)
         apart = np.abs(times[peak.item[weaker]] - times[peak.item[stronger]])
-        fit = np.flatnonzero((timing >= needed) & sudden & (apart <= horizon))
+        fit = np.flatnonzero((timing >= needed) & narrow & (apart <= horizon))
         fit = fit[np.lexsort((-(words * timing**2)[fit], follower[fit]))]
         for group, other in zip(weaker[fit].tolist(), stronger[fit].tolist(), strict=True):
             if heads[group] == group and heads[other] == other:  # the best fit that has not itself been folded

@@ -12,23 +12,27 @@ from scipy.sparse import csr_array
 
 from helpers.core.arrays import renumber
 from helpers.events.describe.origins import NEW
-from helpers.events.timing import LULL, Peaks
+from helpers.events.timing import peaks
+from helpers.hin.network import Network
 
 COMMON = 0.03  # the share of all posts that have a word which fills the stream
 OPENING, FEWEST_OPENING = 0.05, 50  # the share of its posts, and their least number, that are its first
 SUDDEN = 0.8  # a word is sudden if its first posts take at most this share of the time that as many take on average
+QUIET = 4.0  # a word has not broken out while it is this many times rarer than on average
 SMALL = 0.3  # a group with more than this share of a word's first posts is a happening by itself
 TOGETHER = 0.25  # words break out together if one does so within this share of the other's first posts
 
 
-def join_outbreaks(keywords: csr_array, groups: np.ndarray, peak: Peaks, fewest: float) -> np.ndarray:
+def join_outbreaks(network: Network, groups: np.ndarray, fewest: float, horizon: float) -> np.ndarray:
     """A label from 0 for each group, shared by the small ones that lie among a word's first posts and mostly have it.
 
-    `keywords` is posts x keywords, in order of time, `groups` has each post's group, and a word needs `fewest` posts.
+    `groups` has each instance's group. A word needs `fewest` instances, and no silence over `horizon` among its first.
     """
-    size = np.bincount(groups)
+    peak, size = peaks(groups, network.start), np.bincount(groups)
     labels, label, until = np.arange(len(size)), len(size), -1
-    for holders, opening in sorted(_outbreaks(keywords, fewest), key=lambda found: found[1][0]):
+    for holders, opening in sorted(_outbreaks(network.relations["IK"], fewest), key=lambda found: found[1][0]):
+        if np.diff(network.start[opening]).max(initial=0) > horizon:
+            continue
         if opening[0] > until:
             label, until = label + 1, opening[int(TOGETHER * len(opening))]
         mostly = 2 * np.bincount(groups[holders], minlength=len(size)) >= size
@@ -44,7 +48,7 @@ def _outbreaks(keywords: csr_array, fewest: float) -> Iterator[tuple[np.ndarray,
     for start, stop in pairwise(common.indptr):
         holders = common.indices[start:stop]
         expected = holders * (len(holders) / posts)  # before each use, had the word been used evenly
-        first = int(np.argmax(expected / LULL - np.arange(len(holders))))
+        first = int(np.argmax(expected / QUIET - np.arange(len(holders))))
         opening = holders[first : first + max(FEWEST_OPENING, int(OPENING * len(holders)))]
         # A word that takes long to reach its later rate must have been all the rarer before.
         slowness = (expected[first + len(opening) - 1] - expected[first]) / len(opening)
