@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -59,10 +59,3 @@ def bag(tokens: Tokens, codes: np.ndarray, names: np.ndarray) -> Bags:
     first = np.ones(len(places), bool)
     first[order[1:][np.diff(keys.take(order)) == 0]] = False
     return Bags(np.searchsorted(places[first], tokens.indptr), words[first], names, places[first], tokens)
-
-
-def paper_bags(*arguments: Any) -> Bags:
-    """Moved to `helpers.heartbeat.paper.bags`; this stays until the stream imports it from there."""
-    from helpers.heartbeat.paper.bags import paper_bags
-
-    return paper_bags(*arguments)

@@ -6,7 +6,7 @@ from helpers.datasets import corpus_files
 from helpers.datasets.table import as_posts, tweet_time
 from helpers.events.result import Detection
 
-READ = 20
+FIRST, READ = 3, 20
 
 
 def t6_crises() -> dict[str, pd.DataFrame]:
@@ -24,13 +24,13 @@ def t6_crises() -> dict[str, pd.DataFrame]:
 def judge_crisis(result: Detection, posts: pd.DataFrame) -> dict[str, object]:
     """How the top 20 events of a result fare. `posts` is its input, with the labels.
 
-    An event is on topic unless most of its posts are labelled off-topic. The *opening* is the on-topic event
-    among the top 20 with the earliest onset.
+    An event is on topic unless most of its posts are labelled off-topic. The *opening* is the earliest of the best
+    three on-topic events.
     """
     leading = result.events.head(READ).reset_index(drop=True)
     off_share = posts["story"].isna().groupby(result.posts["event"].to_numpy()).mean()
     on_topic = leading[leading["event"].map(off_share) <= 0.5]
-    opening = on_topic["onset"].idxmin()
+    opening = on_topic["onset"].head(FIRST).idxmin()
     return {
         "first on-topic rank": on_topic.index[0] + 1,
         "off-topic in the top 20": len(leading) - len(on_topic),
