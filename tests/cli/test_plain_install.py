@@ -44,6 +44,7 @@ WORKING = [
     "stream posts.csv --store store --slice 7d",
     "export --store store --out export",
     "search --store store the",
+    "forget --store store --id sim0-001",
 ]
 NEEDING = {
     "fit posts.csv --method paper --out paper.json": "workbook",

@@ -69,7 +69,7 @@ def test_which_edits_count(toy, edit, changes):
 
 
 def test_the_real_lazy_names_are_followed():
-    assert "errors.py" in Package().reach("import helpers\nhelpers.InputError")
+    assert "core/errors.py" in Package().reach("import helpers\nhelpers.InputError")
     assert list(Package().reach("import helpers")) == ["__init__.py"]
 
 

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.errors import InputError
+from helpers.core.hashes import file_digest
 from helpers.core.search import Settings
 from helpers.experiments.settings import SETTINGS, UNCHANGED, hint
 from helpers.experiments.steps import StepCache
-from helpers.posts.manifest import sha256_of
 from helpers.workbook.run import NOTEBOOK, RECORD, find_root
 
 if TYPE_CHECKING:
@@ -117,10 +117,10 @@ def compare(names: str | Iterable[str] = (), root: Path | None = None) -> pd.Dat
 def content_hash(path: Path) -> str:
     """The SHA-256 of an input file, or one of the names and hashes of a folder's files. Records hold these."""
     if path.is_file():
-        return sha256_of(path)
+        return file_digest(path)
     files = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}
     hashes = {
-        name: sha256_of(files[name]) for name in files if name not in (NOTEBOOK, RECORD) and "/." not in f"/{name}"
+        name: file_digest(files[name]) for name in files if name not in (NOTEBOOK, RECORD) and "/." not in f"/{name}"
     }
     return hashlib.sha256(json.dumps([hashes], sort_keys=True).encode()).hexdigest()
 

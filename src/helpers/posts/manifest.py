@@ -1,6 +1,5 @@
 """The manifest: a hidden file that says which command wrote each result of a folder, and with what content."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,11 +16,6 @@ class Written(NamedTuple):
 
     command: str
     sha256: str | None
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_manifest(folder: Path) -> dict[str, Written]:

@@ -7,29 +7,28 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from helpers.core.errors import InputError
+from helpers.core.hashes import file_digest
 from helpers.core.signals import termination_postponed
 from helpers.posts.content import Content, write_content
 from helpers.posts.files import list_folder
-from helpers.posts.manifest import MANIFEST, Written, manifest_text, read_manifest, sha256_of
+from helpers.posts.manifest import MANIFEST, Written, manifest_text, read_manifest
 from helpers.posts.unlisted import unlisted_result
 
 Inputs = Iterable[str | Path]
 
 
 def check_destination(
-    out: Path, names: Iterable[str], inputs: Inputs = (), *, command: str | None = None, unguarded: Collection[str] = ()
+    out: Path, names: Iterable[str], inputs: Inputs = (), *, command: str, unguarded: Collection[str] = ()
 ) -> None:
     """Refuse, before any long work, what `write_results` would refuse for files of these names."""
-    targets = _targets(Path(out), names, inputs, unguarded)
-    if command is not None:
-        _check_replaceable(Path(out), targets, command)
+    _check_replaceable(Path(out), _targets(Path(out), names, inputs, unguarded), command)
 
 
 def write_results(
     out: Path,
     files: Mapping[str, Content],
     *,
-    command: str | None = None,
+    command: str,
     inputs: Inputs = (),
     unguarded: Collection[str] = (),
     alone: bool = True,
@@ -56,16 +55,14 @@ def write_results(
     with _staging(out) as stage:
         for name, content in files.items():
             write_content(stage / name, content)
-        if command is None:
-            return _swap(out, stage, list(files), [])
-        digests = {name: None if name in unguarded else sha256_of(stage / name) for name in files}
+        digests = {name: None if name in unguarded else file_digest(stage / name) for name in files}
         _check_replaceable(out, [path for path in targets if _content_of(path) != digests[path.name]], command)
         listed = read_manifest(out)
         others = [out / name for name in listed if alone and name not in files]
         stale = [
             path.name
             for path in others
-            if listed[path.name] == Written(command, sha256_of(path)) and not _is_input(path, inputs)
+            if listed[path.name] == Written(command, file_digest(path)) and not _is_input(path, inputs)
         ]
         kept = {name: written for name, written in listed.items() if name not in stale}
         new = {name: Written(command, digest) for name, digest in digests.items()}
@@ -110,7 +107,7 @@ def _is_input(target: Path, inputs: Inputs) -> bool:
 
 def _content_of(path: Path) -> str:
     """The SHA-256 of a plain file. A pipe, a device or a broken link has none."""
-    return sha256_of(path) if path.is_file() else ""
+    return file_digest(path) if path.is_file() else ""
 
 
 def _check_replaceable(out: Path, targets: list[Path], command: str) -> None:

@@ -5,7 +5,8 @@ import json
 import re
 from pathlib import Path
 
-from helpers.posts.manifest import Written, sha256_of
+from helpers.core.hashes import file_digest
+from helpers.posts.manifest import Written
 
 SAME_RUN = 5  # seconds within which one run wrote all its files
 
@@ -45,7 +46,7 @@ _LARGEST_MODEL = 100_000  # bytes
 def unlisted_result(path: Path) -> Written | None:
     """How a file came to be, if 0.1.0 wrote it. Its `sha256` is None if it has been edited since."""
     if _is_model(path):
-        return Written("fit", sha256_of(path))
+        return Written("fit", file_digest(path))
     folder = path.parent
     command = _command_of(folder)
     if command is None or path.name not in (names := [_REPORT, *_HEADERS[command]]):
@@ -53,7 +54,7 @@ def unlisted_result(path: Path) -> Written | None:
     first_written = min((folder / name).stat().st_mtime for name in names if (folder / name).is_file())
     on_time = path.stat().st_mtime <= first_written + SAME_RUN
     in_form = path.name == _REPORT or _is_table(path.read_bytes(), _HEADERS[command][path.name])
-    return Written(command, sha256_of(path) if on_time and in_form else None)
+    return Written(command, file_digest(path) if on_time and in_form else None)
 
 
 def _command_of(folder: Path) -> str | None:

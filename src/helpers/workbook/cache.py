@@ -16,8 +16,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from helpers.core.hashes import file_digest
 from helpers.posts.output import write_whole
-from helpers.workbook.code import Package, digest, file_digest, versions
+from helpers.workbook.code import Package, digest, versions
 from helpers.workbook.run import result_hashes
 
 T = TypeVar("T")

@@ -16,6 +16,7 @@ from importlib import metadata
 from pathlib import Path
 
 from helpers import __path__ as package_path
+from helpers.core.hashes import file_digest
 
 PACKAGE = Path(package_path[0])  # not by __file__, which would mark this module as one that reads data files
 _READS_DATA = {"__file__", "resources", "pkgutil", "PackageLoader"}
@@ -25,11 +26,6 @@ _IMPORTS_BY_NAME = {"import_module", "__import__"}
 def digest(*parts: object) -> str:
     """SHA-256 of values that JSON can hold."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache

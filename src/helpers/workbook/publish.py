@@ -7,8 +7,9 @@ from pathlib import Path
 
 from helpers import __version__
 from helpers.core.errors import InputError
+from helpers.core.hashes import file_digest
 from helpers.datasets.files import corpus_hash
-from helpers.workbook.code import file_digest, versions
+from helpers.workbook.code import versions
 from helpers.workbook.run import FIGURES, RECORD, Run
 
 

@@ -17,7 +17,8 @@ import yaml
 from filelock import BaseFileLock, FileLock
 
 from helpers.core.errors import InputError, check_choice
-from helpers.workbook.code import PACKAGE, Package, digest, file_digest, versions
+from helpers.core.hashes import file_digest
+from helpers.workbook.code import PACKAGE, Package, digest, versions
 
 PROFILES = ("quick", "paper")
 REPORT = "99_report"
