@@ -15,7 +15,9 @@ Wed Jun 18 2014 18:20:00 GMT+0200 (Central European Summer Time)|2014-06-18 12:2
 June 18, 2014 at 4:20 PM|18th June 2014 4:20pm|18 JUN 2014 16:20|18jun2014 16:20:00|2014-06-18 16:20:00,000
 2014-06-18T18:20:00+02:00[Europe/Paris]|Wed Jun 18 09:20:00 PDT 2014|2014-06-18 18:20:00+02|2014-06-19 00:20 UTC+8
 Jun 18, 2014 · 4:20 PM UTC|4:20 PM - 18 Jun 2014
-2014-06-18 13:20:00 BRT|2014-06-19 02:20:00 AEST|'2014-06-18T16:20:00Z'"""
+2014-06-18 13:20:00 BRT|2014-06-19 02:20:00 AEST|'2014-06-18T16:20:00Z'
+2014-06-18 18:20 (CEST)|Jun 18, 2014 @ 16:20:00.000|2014. 6. 18. 16:20|16:20:00 18 Jun 2014 GMT|201406181620
+2014-6-18 16:20:0|2014-06-18T1620Z|18 Jun 2014 18:20  +0200|18 Jun 2014 16:20:00.0000009"""
 SPELLINGS = SPELLINGS.replace("\n", "|").split("|")
 
 
@@ -92,6 +94,19 @@ def test_an_unknown_zone_is_refused():
 )
 def test_no_time_is_made_up(value):
     assert load_posts(frame(["1403108400", value])).skipped["cause"].tolist() == ["unreadable time"]
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["June 18 16:20", "June 2014", "14-06-18", "2014-06-18 25:20", "2014-06-18 4pm CST", "18 Jun 2014 16:20 0200"],
+)
+def test_no_part_of_a_date_is_guessed(value):
+    assert load_posts(frame(["1403108400", value])).skipped["cause"].tolist() == ["unreadable time"]
+
+
+def test_a_date_against_the_named_order_is_not_turned_round():
+    reading = load_posts(frame(["01/02/70", "2020-01-02", "02/13/2020"]), dayfirst=True)
+    assert reading.posts["time"].dt.strftime("%F").tolist() == ["1970-02-01", "2020-01-02"]
 
 
 def test_date_and_hour_in_two_columns():

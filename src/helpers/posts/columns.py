@@ -17,8 +17,8 @@ from helpers.posts.texts import ungarbled
 SAMPLE = 200  # rows from a table's start, and as many spread over it, by which a column is judged
 PROSE_BYTES = 20  # the shortest value that counts as a post's text in a column whose name says nothing
 _CLOCK = r"\d\d?:\d\d[\d:.]* ?([ap]m)?"
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_DAY = rf"\d{{1,4}}[-/.年] ?\d\d?[-/.月] ?\d{{1,4}}|(\d\d?\w{{0,2}}[- ]?{_MONTH}|{_MONTH}\.? \d\d?).{{0,17}}\d\d"
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DAY = rf"\d{{1,4}}[-/.年] ?\d\d?[-/.月] ?\d{{1,4}}|(\d\d?\w{{0,2}}[- ]?{MONTH}|{MONTH}\.? \d\d?).{{0,17}}\d\d"
 DATE = re.compile(
     rf"""(?i)["']?(\w{{3,9}},? |{_CLOCK}.{{0,3}})?({_DAY})([\dT\s:.,+\-Z"'日]|at|[ap]m)*([a-z]+[TC]\b.*|[\w ]+ Time)?"""
 )

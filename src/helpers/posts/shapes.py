@@ -63,7 +63,7 @@ TWITTER_SIGNS = r"^RT @|\bt\.co/|twitter\.com/"  # in texts, they show that a ta
 
 # Abbreviations of zones that have one meaning. CST, IST and BST have several.
 _ZONES = """HST=-1000 AKST=-0900 AKDT,PST=-0800 MST,PDT=-0700 MDT=-0600 EST,CDT,COT,PET=-0500 EDT=-0400 BRT,ART=-0300
-    BRST=-0200 UTC,GMT,UT,WET=+0000 CET,WEST,WAT=+0100 CEST,EET,SAST,CAT=+0200 EEST,MSK,EAT,TRT=+0300 PKT=+0500
+    BRST=-0200 Z,UTC,GMT,UT,WET=+0000 CET,WEST,WAT=+0100 CEST,EET,SAST,CAT=+0200 EEST,MSK,EAT,TRT=+0300 PKT=+0500
     ICT,WIB=+0700 AWST,HKT,MYT,PHT,SGT=+0800 JST,KST=+0900 ACST=+0930 AEST=+1000 AEDT=+1100 NZST=+1200 NZDT=+1300"""
 ZONE_OFFSETS = {name: zone[-5:] for zone in _ZONES.split() for name in zone[:-6].split(",")}
 

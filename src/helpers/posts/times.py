@@ -1,21 +1,21 @@
 """A column of times in any spelling -> instants, whatever the machine's own zone."""
 
 import re
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pandas.tseries.api import guess_datetime_format
+from dateutil import parser
 
 from helpers.core.errors import InputError
 from helpers.posts.cells import flags, join, matches
+from helpers.posts.columns import MONTH
 from helpers.posts.shapes import ZONE_OFFSETS
 
 MISSING = np.iinfo(np.int64).min  # NumPy's NaT
@@ -24,46 +24,45 @@ TWITTER = "%a %b %d %H:%M:%S %z %Y"
 ZONED, LOCAL, UNCLEAR = range(3)  # a time is written with its offset, with no zone, or with a name of several meanings
 SPREADSHEET_1970 = 25569  # the number that spreadsheets give to the first day of 1970
 SETTLED = 10  # the order of day and month is settled if this many times more dates show it than show the other
+LONGEST_DATE = 80  # characters
 
-# Spellings that pandas refuses or misreads, and what they mean.
-_RESPELLINGS = (
-    (r"( - |[\s·\x{a0}\x{202f}])+", " "),
-    (r"^['\"]|['\"]$| \([\w ]+\)$|\[[\w/]+\]$", ""),
-    (r"^(\d{4}) ?[年./] ?(\d\d?) ?[月./] ?(\d\d?)日? ?", r"\1-\2-\3 "),
-    (r"^(\d\d?)(\pL{3})(\d{4})", r"\1 \2 \3"),
-    (r"(?:GMT|UTC) ?([+-]\d)", r"\1"),  # dateutil takes GMT+2 to lie west of Greenwich
-    (r"([+-]\d\d:?\d\d) [A-Z]{3,5}$", r"\1"),
-    (r"(:\d\d),(\d{1,9}\b)", r"\1.\2"),
-)
-# A 12-hour time as the morning's time on a 24-hour clock, which pandas reads many times faster.
-_MORNINGS = (
-    (r"(?i)([^:]|^)\b12(:\d\d[\d:.]*) ?[ap]\.?m\b\.?", r"\100\2"),
-    (r"(?i)(:\d\d[\d:.]*) ?[ap]\.?m\b\.?", r"\1"),
-)
-_AFTERNOON = r"(?i)([^:]|^)\b(0?\d|1[0-2]):[\d:.]+ ?p\.?m\b"
-# From the fastest to the most forgiving, each tried on what the others left. None is the layout of the first of those.
-_LAYOUTS = ("ISO8601", None, None, "mixed")
 _NUMBER = r"^\d{1,19}([.,]\d+)?([eE]\+?\d\d?)?$"
 _COMPACT = r"^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d([0-2]\d[0-5]\d([0-5]\d)?)?$"
-_YEAR_LAST = (
-    r"^(?P<before>|.*[ ,])(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)"
-    r"(?:[./-] ?(?P<long>\d{4})|[./](?P<short>\d\d))\b,?(?P<after>.*)"
+_COMPACT_CLOCK = r"^(\d{4}-?\d\d-?\d\d)[T ]?(\d\d)(\d\d)(\d\d)?"
+_CLOCK = (
+    r"(?i)^(?P<before>|.*?[^\d+])(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]?\d)"
+    r"(?::(?P<second>[0-5]?\d)?(?:[.,](?P<fraction>\d{1,6})\d*)?)?"
+    r"(?:\pZ*(?P<half>[ap])\.?m\b\.?)?[\pZ(]*(?P<after>.*)"
 )
-# A year, a month and a day. Given less, or an impossible month, pandas would guess.
-_FULL_DATE = (
-    r"(^|[ ,])[12]\d{3}(-(0?[1-9]|1[0-2])-\d|(0[1-9]|1[0-2])\d\d|[- ]\pL{3,9}[- ]\d)"
-    r"|(\b\d\d?(\pL\pL)?\.?[-/ ]?(of )?\pL{3}|\pL{3}\.?[-/ ]\d\d?(\pL\pL)?\b).*[-/ ,][12]\d{3}\b"
-    r"|^\d\d?-\pL{3}-\d\d\b"
+_CLOCK_PLACE = "|"  # stands where the time of day was taken out
+_OFFSET = r"([+-])(1[0-4]|0?\d):?([0-5]\d)?"
+# A zone, and a remark on it. dateutil knows few names of zones, and takes GMT+2 to lie west of Greenwich.
+_ZONE = re.compile(
+    rf"(?:(?:GMT ?|UTC ?|(?<=\|))(?P<offset>{_OFFSET})|\b(?P<name>(?i:{'|'.join(ZONE_OFFSETS)})))\b"
+    r"(?: [A-Z]{3,5}$| \([\w ]+\)$|\[[\w/]+\]$)?"
+    r"|(?<=\|)(?:[A-Z]{1,4}T\b|\w[\w .]+ Time\)?$)"
 )
-_ZONED = r"(?i)(:\d\d|T\d{4,6})(\.\d+)?( ?[ap]m)? ?(Z\b|[+-]\d)"
-_ABBREVIATION = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) (?:[A-Z]{1,4}T\b|\pL[\pL .]+ Time$)"
+_YEAR_LAST = r"(?:^|[\s,|'\"])(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)(?:[./-] ?\d{4}|[./]\d\d)\b"
+# The year comes first or the month has a name. Given less, dateutil would guess.
+_CLEAR_DAY = re.compile(rf"(?i)\D*(\d{{8}}|\d{{4}}\D+\d\d?\D+\d)|(?=.*{MONTH})\D*\d+\D+\d")
+
+
+class _DateWords(parser.parserinfo):
+    JUMP = [*parser.parserinfo.JUMP, *"|@·()年月日"]  # noqa: RUF012 - signs that only separate the parts
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """Years of two digits run from 1970, where dateutil would go by today's date."""
+        return year if century_specified or year > 99 else 1970 + (year - 70) % 100
+
+
+_DATES = parser.parser(_DateWords())
 
 
 def find_zone(name: str | tzinfo) -> tzinfo:
     """A zone from its name in any letter case, or from an offset like +08:00."""
     if isinstance(name, tzinfo):
         return name
-    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(1[0-4]|0?\d):?([0-5]\d)?", name.strip(), re.IGNORECASE):
+    if offset := re.fullmatch(f"(?:UTC|GMT)?{_OFFSET}", name.strip(), re.IGNORECASE):
         return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
     with suppress(KeyError, ValueError, OSError):
         return ZoneInfo(name)
@@ -133,7 +132,7 @@ class TimeReader:
 
     def _numbers(self, texts: pa.Array, *, alone: bool) -> tuple[np.ndarray, int]:
         """Unix times, whose size tells their unit, or a spreadsheet's count of days."""
-        numbers = pc.replace_substring(texts, ",", ".").cast(pa.float64()).to_numpy()
+        numbers = _counts(texts)
         if 2 * (rounded := matches(texts, r"^\d([.,]\d{1,5})?[eE]")).sum() > len(texts):
             value = texts.filter(rounded)[0].as_py()
             self.doubts[value] = f"a spreadsheet has rounded the time to {value}; use the original file"
@@ -148,61 +147,68 @@ class TimeReader:
             self.notes.append("times are small numbers, taken as seconds from the start of 1970")
         return np.where(micros >= least, np.rint(micros.clip(0, LATEST)).astype(np.int64), MISSING), ZONED
 
-    def _dates(self, given: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-        texts = given
-        for pattern, meaning in _RESPELLINGS:
-            texts = pc.replace_substring_regex(texts, pattern, meaning)
-        named = pc.extract_regex(texts, rf"(?i)\b(?P<zone>{'|'.join(ZONE_OFFSETS)})\b").flatten()[0]
-        for name in named.drop_null().unique().to_pylist():
-            texts = pc.replace_substring_regex(texts, rf" ?\b{name}\b", f" {ZONE_OFFSETS[name.upper()]}")
-        texts = self._year_first(texts, given)
-        kinds = np.select([matches(texts, _ZONED), matches(texts, _ABBREVIATION)], [ZONED, UNCLEAR], LOCAL)
-        texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, _ABBREVIATION, r"\1"))
-        afternoon = matches(texts, _AFTERNOON)
-        for pattern, meaning in _MORNINGS:
-            texts = pc.replace_substring_regex(texts, pattern, meaning)
-        dated = matches(texts, _FULL_DATE) & flags(pc.less(pc.binary_length(texts), 80))
-        times = np.full(len(texts), MISSING)
-        for group in (dated & (kinds == ZONED), dated & (kinds != ZONED)):
-            for layout in _LAYOUTS:
-                if values := texts.filter(left := group & (times == MISSING)).to_pylist():
-                    with warnings.catch_warnings(action="ignore"), suppress(ValueError, OverflowError):
-                        layout = layout or guess_datetime_format(values[0]) or "ISO8601"
-                        times[left] = (
-                            pd.to_datetime(values, format=layout, utc=True, errors="coerce").as_unit("us").asi8
-                        )
-        times[afternoon & (times != MISSING)] += 12 * 3600 * 10**6
-        return times, kinds
+    def _dates(self, texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+        """Without its time of day a date has few distinct values, so that dateutil can read each of them."""
+        texts = pc.replace_substring_regex(texts, _COMPACT_CLOCK, r"\1 \2:\3:\4")
+        before, hour, minute, second, fraction, half, after = pc.extract_regex(texts, _CLOCK).flatten()
+        hours = _counts(hour)
+        hours = np.select([matches(half, "[pP]"), matches(half, "[aA]")], [hours % 12 + 12, hours % 12], hours)
+        seconds = hours * 3600 + _counts(minute) * 60 + _counts(join(second, ".", fraction))
+        clocks = np.rint(seconds * 1e6).astype(np.int64)
 
-    def _year_first(self, texts: pa.Array, given: pa.Array) -> pa.Array:
-        """Dates like 18/06/2014 as 2014-06-18, with the order of day and month settled by the whole column."""
-        parts = pc.extract_regex(texts, _YEAR_LAST)
-        if parts.null_count == len(texts):
-            return texts
-        before, first, second, long, short, after = parts.flatten()
-        a, b = (part.cast(pa.int64()).fill_null(0).to_numpy() for part in (first, second))
-        days, months = (a > 12) & (a <= 31) & (b <= 12), (b > 12) & (b <= 31) & (a <= 12)
+        coded = pc.coalesce(join(before, _CLOCK_PLACE, after), texts).dictionary_encode()
+        places, parts = coded.indices.to_numpy(), pc.extract_regex(coded.dictionary, _YEAR_LAST)
+        numbers = [_counts(part)[places] for part in parts.flatten()]
+        dayfirst, unreadable = self._order(numbers[0], numbers[1], texts)
+        orders = [dayfirst if year_last else None for year_last in flags(parts.is_valid())]
+        days, kinds = np.array(list(map(_read_day, coded.dictionary.to_pylist(), orders)))[places].T
+        return np.where(unreadable | (days == MISSING), MISSING, days + clocks), kinds
+
+    def _order(self, first: np.ndarray, second: np.ndarray, texts: pa.Array) -> tuple[bool, np.ndarray]:
+        """Whether the column has the day first in dates like 18/06/2014, and those that this leaves unreadable."""
+        days, months = (first > 12) & (first <= 31) & (second <= 12), (second > 12) & (second <= 31) & (first <= 12)
         dayfirst = bool(days.any() and days.sum() >= months.sum()) if self.dayfirst is None else self.dayfirst
         most, fewest = (days, months) if dayfirst else (months, days)
         unsettled = self.dayfirst is None and most.sum() <= SETTLED * fewest.sum()
-        doubtful = (a != b) & (a <= 12) & (b <= 12) & unsettled
+        doubtful = (first != second) & (first <= 12) & (second <= 12) & unsettled
         if unsettled and fewest.any():
-            one, other = (given.filter(mask)[0].as_py() for mask in (days, months))
+            one, other = (texts.filter(mask)[0].as_py() for mask in (days, months))
             self.doubts[other] = f"{other!r} has the month first, but {one!r} has the day first"
         elif doubtful.any():
-            value = given.filter(doubtful)[0].as_py()
+            value = texts.filter(doubtful)[0].as_py()
             self.doubts[value] = (
                 f"no date in the column tells whether {value!r} has the day or the month first; "
                 "say which with --day-first or --month-first (in Python, dayfirst=True or False)"
             )
         elif most.any():
             self.dayfirst = dayfirst  # which then holds for the file's later batches
-        self.notes.append(f"dates have the {'day' if dayfirst else 'month'} first")
-        day, month = (pc.utf8_lpad(part, 2, "0") for part in ((first, second) if dayfirst else (second, first)))
-        year = pc.if_else(
-            pc.equal(long, ""), pc.if_else(pc.less(short, "70"), join("20", short), join("19", short)), long
-        )
-        return pc.if_else(doubtful, "", pc.coalesce(join(before, year, "-", month, "-", day, after), texts))
+        if first.any():
+            self.notes.append(f"dates have the {'day' if dayfirst else 'month'} first")
+        return dayfirst, doubtful | fewest | (first > 31) | (second > 31)
+
+
+def _read_day(text: str, dayfirst: bool | None) -> tuple[int, int]:
+    """When a day starts, and how its zone is given. `dayfirst` is None unless it is written like 18/06/2014."""
+    text = text.strip("'\"")
+    day = _ZONE.sub(" ", text, count=1)
+    if len(text) > LONGEST_DATE or (dayfirst is None and not _CLEAR_DAY.match(day)):
+        return MISSING, ZONED
+    zone = _ZONE.search(text)
+    known = zone and (zone["offset"] or ZONE_OFFSETS.get((zone["name"] or "").upper()))
+    try:
+        # A missing year gives a time before `EARLIEST`. A zone that only dateutil finds is marked, to be refused.
+        start = _DATES.parse(day, datetime.min, dayfirst=bool(dayfirst), tzinfos=lambda *z: UTC if any(z) else None)
+    except (ValueError, OverflowError):
+        return MISSING, ZONED
+    if start.tzinfo or (_CLOCK_PLACE in text and start.time() != time.min):
+        return MISSING, ZONED
+    micros = round(start.replace(tzinfo=find_zone(known) if known else UTC).timestamp() * 1e6)
+    return micros, ZONED if known else UNCLEAR if zone else LOCAL
+
+
+def _counts(digits: pa.Array) -> np.ndarray:
+    """Texts of digits, perhaps with a decimal comma, as numbers. An empty or missing one is 0."""
+    return join("0", pc.replace_substring(digits, ",", ".")).cast(pa.float64()).fill_null(0).to_numpy()
 
 
 def _stamps(stamps: pa.Array) -> tuple[np.ndarray, np.ndarray]:
