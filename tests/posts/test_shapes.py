@@ -121,6 +121,18 @@ def test_records_that_went_through_pandas(save, tmp_path, shape):
         assert only_post(read_posts(source)) == post
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<img alt="a > b">Fire<!-- <p>draft</p> --><script>if (a<b) go()</script>', "Fire"),
+        ('<b>Fire</b> <3 but > 2 <a href="https://example.org/cut', "Fire <3 but > 2"),
+        ("a<b and c>d, without tags", "a<b and c>d, without tags"),
+    ],
+)
+def test_html_is_read_as_a_browser_shows_it(markup, text):
+    assert load_records([TOOT | {"content": markup}]).posts["text"].tolist() == [text]
+
+
 def test_x_archive(save):
     tweets = [{"tweet": {"id_str": "1", "created_at": TWITTER_TIME, "full_text": "a &amp; b"}}]
     save('window.YTD.like.part0 = [{"like": {"tweetId": "5", "fullText": "not mine"}}]', "archive/data/like.js")

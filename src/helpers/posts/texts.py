@@ -9,10 +9,11 @@ from html.entities import html5
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.posts.cells import blank_to_null, cell_text, join, matches, patch
+from helpers.posts.cells import cell_text, join, matches, patch
 
 # Exports escape twice, hence the repeated "amp;". The semicolon is required, or a link's "&copy=1" would change.
 _ENTITY = re.compile(r"&(?:amp;|#38;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
+_BLOCKS = ("br", "p", "div", "li", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")  # each ends a line
 _SHORT_LINK = re.compile(r"https://t\.co/\w+")
 _RETWEET = r"^RT @(?P<user>\w+): "
 _GARBLED = "[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]"  # the first two bytes of a UTF-8 character, shown as Western letters
@@ -25,11 +26,23 @@ _PRINTED_PROFILE = r"""^(?:\{|\w+\().*?\b(?:username|screen_name|acct|handle)['"
 def without_markup(texts: pa.Array, markup: str) -> pa.Array:
     if markup == "backslash":
         return pc.replace_substring_regex(texts, r"(\\r)?\\n", "\n")
-    if markup == "html":
-        bare = pc.replace_substring_regex(texts, r"<br\s*/?>|</(p|div|li|blockquote|h\d)>", "\n")
-        bare = pc.replace_substring_regex(bare, r"(?s)<(script|style)\b.*?</(script|style)>|<[^<>]*>", "")
-        return blank_to_null(pc.if_else(pc.match_substring_regex(texts, r"</\w+>|<br|<img "), bare, texts))
-    return texts
+    return _without_html(texts) if markup == "html" else texts
+
+
+def _without_html(texts: pa.Array) -> pa.Array:
+    """What a browser would show. Texts without tags are left alone, as the same field may hold plain text."""
+    from lxml import etree
+
+    parser = etree.HTMLParser(collect_ids=False, huge_tree=True)
+
+    def shown(text: str) -> str | None:
+        body = etree.fromstring(f"<body>{text}", parser)
+        etree.strip_elements(body, "script", "style", with_tail=False)
+        for block in list(body.iter(_BLOCKS)):
+            etree.SubElement(block, "end").text = "\n"
+        return etree.tostring(body, method="text", encoding=str).strip() or None
+
+    return patch(texts, b"<", r"</\w+>|<br|<img ", shown)
 
 
 def with_originals(texts: pa.Array, originals: pa.Array, users: pa.Array) -> pa.Array:
