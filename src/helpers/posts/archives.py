@@ -18,6 +18,7 @@ from backports import zstd
 
 from helpers.core.errors import InputError
 from helpers.posts.files import IN_MEMORY, Bytes, may_hold_posts
+from helpers.posts.table import Table
 
 # What a file may hold once unpacked: the larger of a fixed amount, and so much for each of its bytes on disk.
 LIMITS = {"bytes": (500_000_000, 100), "values": (10_000_000, 20), "rows": (1_000_000, 1)}
@@ -50,6 +51,10 @@ class Budget:
                 f"{self.file}: unpacks to more than the limit of {self.limits[unit]:,} {unit} for a file of its size; "
                 "if it is sound, unpack it or save it as CSV first"
             )
+
+    def spend_rows(self, table: Table) -> Table:
+        self.spend("rows", len(table))
+        return table
 
     def drain(self, source: Any) -> Bytes:
         """All that a file object gives, in memory or, if that is much, in a temporary file."""

@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -95,14 +94,10 @@ class BatchReader:
             data = read_bytes(path)
             files, budget = {str(path): hashlib.sha256(data).hexdigest()}, Budget(str(path), len(data))
             for name, content, several in unpack(str(path), data, budget):
-                tables = progress(_tables(name, content, self.options, budget), f"Reading {path.name}, blocks")
-                first = next(tables, None)
-                sheets = (
-                    groupby(chain([first], tables), lambda table: table.file) if first is not None else [(name, ())]
-                )
-                for file, group in sheets:
-                    spare = optional or several or (first is not None and first.optional)
-                    for batch in self.read_file(file, group, optional=spare):
+                for file, tables in _sheets(name, content, self.options, budget).items():
+                    spare = optional or several or file != name
+                    blocks = progress(map(budget.spend_rows, tables), f"Reading {path.name}, blocks")
+                    for batch in self.read_file(file, blocks, optional=spare):
                         batch.files = files
                         if spare and any(map(self._is_guess, batch.tables)):
                             held.append(batch)
@@ -166,20 +161,16 @@ def _grouped(tables: Iterable[Table], size: float) -> Iterator[list[Table]]:
     yield group
 
 
-def _tables(name: str, data: Bytes, options: ReadOptions, budget: Budget) -> Iterator[Table]:
-    """A file's tables, in whichever format it is."""
-    notes = []
+def _sheets(name: str, data: Bytes, options: ReadOptions, budget: Budget) -> dict[str, Iterable[Table]]:
+    """A file's tables under its name, or those of a workbook with several sheets under the name of each."""
     if is_workbook(data):
-        tables = read_workbook(name, data, options, budget)
-    elif data[:4] == b"PAR1":
-        tables = read_parquet(name, data, options, budget)
-    else:
-        data, encoding = as_utf8(data, options.encoding)
-        notes = [] if encoding == "utf-8" else [f"the encoding is taken as {encoding} (see --encoding)"]
-        if data[:1000].count(0) > 10:
-            return
-        read = read_feed if looks_like_feed(data) else read_json if looks_like_json(name, data) else read_delimited
-        tables = read(name, data, options)
-    for table in tables:
-        budget.spend("rows", len(table))
-        yield replace(table, notes=[*notes, *table.notes])
+        return {table.file: [table] for table in read_workbook(name, data, options, budget)} or {name: []}
+    return {name: read_parquet(name, data, options, budget) if data[:4] == b"PAR1" else _read_text(name, data, options)}
+
+
+def _read_text(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
+    data, encoding = as_utf8(data, options.encoding)
+    notes = [] if encoding == "utf-8" else [f"the encoding is taken as {encoding} (see --encoding)"]
+    read = read_feed if looks_like_feed(data) else read_json if looks_like_json(name, data) else read_delimited
+    if data[:1000].count(0) <= 10:  # with more zeros it is no text
+        yield from (replace(table, notes=[*notes, *table.notes]) for table in read(name, data, options))

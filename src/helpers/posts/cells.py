@@ -68,7 +68,7 @@ def as_text(values: Any) -> pa.Array:
 def as_series(values: Any) -> pd.Series:
     """A column for the user: numbers where every text is one that is written back the same, like 12 but not 007."""
     if isinstance(values, pd.Series):
-        return values.reset_index(drop=True)
+        return values
     filled = pc.if_else(pc.equal(values, ""), None, values)
     if filled.null_count < len(filled) and all(
         pc.all(pc.match_substring_regex(part, _EXACT_NUMBER), min_count=0).as_py() for part in (filled[:20], filled)

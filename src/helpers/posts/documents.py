@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import count, islice
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import orjson
 
 from helpers.core.errors import InputError
 from helpers.posts.files import Bytes
-from helpers.posts.records import Found, RecordFinder, tabulate_records
+from helpers.posts.records import RecordReader
 from helpers.posts.shapes import FEED, Shape
 from helpers.posts.table import BROKEN_ROWS, ReadOptions, Table
 
@@ -34,46 +34,34 @@ def looks_like_feed(data: Bytes) -> bool:
 
 
 def read_json(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
-    start, finder, numbers = _START.match(data).end(), RecordFinder(options), count(1)  # type: ignore[union-attr]
+    start, reader = _START.match(data).end(), RecordReader(name, options)  # type: ignore[union-attr]
     ends = [(data[line.start()], line[0].rstrip()[-1]) for line in islice(_FILLED_LINE.finditer(data, start), 50)]
     if ends and 2 * sum(bytes(pair) in (b"{}", b"[]") for pair in ends) >= len(ends):
-        blocks = _lines(data if data.find(b"\n") >= 0 else bytes(data).replace(b"\r", b"\n"), start, finder)
-    else:
-        blocks = _document(name, data[start:].decode(), finder)
-    for found in blocks:
-        yield from tabulate_records(name, found, numbers, options)
+        return _lines(data if data.find(b"\n") >= 0 else bytes(data).replace(b"\r", b"\n"), start, reader)
+    return _document(data[start:].decode(), reader)
 
 
-def decode_lines(texts: Sequence[Any], lines: Sequence[int], contents: Sequence[Any], finder: RecordFinder) -> Found:
-    """The records on some lines, of which those that are not bytes are decoded already."""
+def decode_line(line: bytes) -> Any:
+    """The value on a line, or a list of several as joined files leave them, or the shape of the line's skip."""
     try:
-        return finder.find([orjson.loads(text) if type(text) is bytes else text for text in texts], lines, contents)
+        return orjson.loads(line)
     except orjson.JSONDecodeError:
-        each = zip(map(_decoded, texts), lines, contents, strict=True)
-    rows = [(value, line, content) for values, line, content in each for value in values]
-    return finder.find(*zip(*rows, strict=True)) if rows else Found()
+        try:
+            return [value for _, _, value in _values(line.decode(errors="replace"))]
+        except (ValueError, RecursionError) as error:
+            return TOO_DEEP if isinstance(error, RecursionError) else BROKEN_ROWS
 
 
-def _decoded(text: Any) -> list[Any]:
-    """The values on one line: usually one, but joined files leave two."""
-    with suppress(orjson.JSONDecodeError):
-        return [orjson.loads(text) if type(text) is bytes else text]
-    try:
-        return [value for _, _, value in _values(text.decode(errors="replace"))]
-    except (ValueError, RecursionError) as error:
-        return [TOO_DEEP if isinstance(error, RecursionError) else BROKEN_ROWS]
+def _lines(data: Bytes, start: int, reader: RecordReader) -> Iterator[Table]:
+    def split(start: int, stop: int) -> list[bytes]:
+        return data[start:stop].removesuffix(b"\n").split(b"\n")
 
-
-def _lines(data: Bytes, start: int, finder: RecordFinder) -> Iterator[Found]:
     line = 1
     while start < len(data):
         stop = data.find(b"\n", start + BLOCK) + 1 or len(data)
-        texts = data[start:stop].removesuffix(b"\n").split(b"\n")
-        # A row is shown from the file's own bytes, so that a large file's lines need not stay in memory.
-        found = decode_lines(texts, range(line, line + len(texts)), [None] * len(texts), finder)
-        found.source = line, memoryview(data)[start:stop]
-        yield found
-        start, line = stop, line + len(texts)
+        values = list(map(decode_line, split(start, stop)))
+        yield from reader.tables(values, range(line, line + len(values)), partial(split, start, stop))
+        start, line = stop, line + len(values)
 
 
 def _values(text: str) -> Iterator[tuple[int, int, Any]]:
@@ -84,21 +72,24 @@ def _values(text: str) -> Iterator[tuple[int, int, Any]]:
         yield start, stop, value
 
 
-def _document(name: str, text: str, finder: RecordFinder) -> Iterator[Found]:
-    block, line, previous, first = list[tuple[Any, int, str]](), 1, 0, 0
+def _document(text: str, reader: RecordReader) -> Iterator[Table]:
+    values, lines, contents = list[Any](), list[int](), list[str]()
+    line, previous, first = 1, 0, 0
     try:
         for start, stop, value in _values(text):
             line, previous = line + text.count("\n", previous, start), start
-            block.append((value, line, text[start:stop]))
+            values.append(value)
+            lines.append(line)
+            contents.append(text[start:stop])
             if stop - first > BLOCK:
-                yield finder.find(*zip(*block, strict=True))
-                block, first = [], stop
+                yield from reader.tables(values, lines, contents.copy)
+                values, lines, contents, first = [], [], [], stop
     except json.JSONDecodeError as error:
-        raise InputError(f"{name}, line {error.lineno}: the JSON is damaged or cut off ({error.msg})") from None
+        cause = f"the JSON is damaged or cut off ({error.msg})"
+        raise InputError(f"{reader.file}, line {error.lineno}: {cause}") from None
     except RecursionError:
-        raise InputError(f"{name}, after line {line}: {TOO_DEEP.skip}") from None
-    if block:
-        yield finder.find(*zip(*block, strict=True))
+        raise InputError(f"{reader.file}, after line {line}: {TOO_DEEP.skip}") from None
+    yield from reader.tables(values, lines, contents.copy)
 
 
 def read_feed(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
@@ -117,7 +108,6 @@ def read_feed(name: str, data: Bytes, options: ReadOptions) -> Iterator[Table]:
         root = etree.fromstring(bytes(data).strip(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name}, line {error.lineno}: the XML is damaged ({error.msg})") from None
-    found = Found()
-    for item in root.iter("{*}item", "{*}entry"):
-        found.add(FEED, children(item), item.sourceline, etree.tostring(item, encoding="utf-8"))
-    yield from tabulate_records(name, found, count(1), options)
+    items = list(root.iter("{*}item", "{*}entry"))
+    lines, contents = [item.sourceline for item in items], [etree.tostring(item, encoding="utf-8") for item in items]
+    return RecordReader(name, options).tables(list(map(children, items)), lines, contents.copy, FEED)

@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,10 +12,10 @@ import pyarrow as pa
 from helpers.core.errors import InputError
 from helpers.posts.batches import Batch, BatchReader, stack
 from helpers.posts.cells import TEXT
-from helpers.posts.documents import decode_lines
+from helpers.posts.documents import decode_line
 from helpers.posts.files import list_files
 from helpers.posts.merge import Reading, merge
-from helpers.posts.records import RecordFinder, tabulate_records
+from helpers.posts.records import RecordReader
 from helpers.posts.selection import Selection
 from helpers.posts.shapes import NAMES
 from helpers.posts.sheets import read_frame
@@ -86,10 +85,10 @@ def read_records(
     There may be no posts at all: unreadable records are skipped however many they are, and nothing is logged.
     """
     settings = _checked(options)
-    found = decode_lines(
-        records, range(1, len(records) + 1) if lines is None else lines, records, RecordFinder(settings)
-    )
-    return _with_posts(BatchReader(settings).read(tabulate_records(name, found, count(1), settings)), settings)
+    values = [decode_line(record) if type(record) is bytes else record for record in records]
+    lines = range(1, len(records) + 1) if lines is None else lines
+    tables = RecordReader(name, settings).tables(values, lines, lambda: records)
+    return _with_posts(BatchReader(settings).read(tables), settings)
 
 
 def load_records(

@@ -3,11 +3,10 @@
 import json
 import re
 import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,23 +33,6 @@ MAX_DEPTH = 200  # of a post within its page; a reply on Reddit lies five levels
 Records = list[tuple[Shape, Any]]
 
 
-@dataclass
-class Found:
-    """Records in the order of their file, each with its shape, its line, and what to show should it be skipped."""
-
-    shapes: list[Shape] = field(default_factory=list)
-    records: list[Any] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    contents: list[Any] = field(default_factory=list)  # None stands for the record's line of `source`
-    source: tuple[int, bytes | memoryview] = (0, b"")  # the number of a first line, and the lines from it on
-
-    def add(self, shape: Shape, record: Any, line: int, content: Any) -> None:
-        self.shapes.append(shape)
-        self.records.append(record)
-        self.lines.append(line)
-        self.contents.append(content)
-
-
 class _Keys(NamedTuple):
     """A record's keys, sorted by what their names say."""
 
@@ -62,35 +44,61 @@ class _Keys(NamedTuple):
     replies: list
 
 
-class RecordFinder:
-    """Finds the posts in JSON values. A post has a platform's shape, or else a text and a time."""
+class RecordReader:
+    """Finds the posts in one file's JSON values. A post has a platform's shape, or else a text and a time."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, file: str, options: ReadOptions) -> None:
+        self.file, self.options, self.count = file, options, 0
         self.names = {role: set(map(plain, options.names(role))) for role in ("id", "time", "text")}
         self.text_path = options.columns.get("text", "")
         self.keys = lru_cache(maxsize=1024)(self._keys)
 
-    def find(self, values: Sequence[Any], lines: Sequence[int], contents: Sequence[Any]) -> Found:
-        """The records in some values. In place of a value that could not be decoded stands the shape of its skip."""
+    def tables(
+        self, values: Sequence[Any], lines: Sequence[int], contents: Callable[[], Sequence], known: Shape | None = None
+    ) -> Iterator[Table]:
+        """The records in the file's next values, as one table for each shape, which is detected unless `known`.
+
+        In place of a value that could not be decoded stands the shape of its skip. `contents` gives the values as the
+        file has them, and is called only if a row is skipped.
+        """
+        records, origins = values, np.arange(len(values))
         if list in map(type, values):
-            rows = [
-                (item, line, dump(item) if item is not value else content)
-                for value, line, content in zip(values, lines, contents, strict=True)
-                for item in (value if type(value) is list else [value])
-            ]
-            values, lines, contents = zip(*rows, strict=True) if rows else ((), (), ())
-        if set(map(type, values)) == {dict}:  # the usual batch, a post in each value, is told by its keys alone
-            layouts = list(map(tuple, values))
-            shapes = {keys: self._own_shape(record) for keys, record in dict(zip(layouts, values, strict=True)).items()}
-            places = (self.keys(k).inner if shape is PLAIN else self.keys(k).replies for k, shape in shapes.items())
-            below = chain.from_iterable(map(dict.get, values, repeat(key)) for key in set().union(*places))
-            if all(shapes.values()) and {dict, list}.isdisjoint(map(type, below)):
-                return Found([shapes[keys] or PLAIN for keys in layouts], list(values), list(lines), list(contents))
-        found = Found()
-        for value, line, content in zip(values, lines, contents, strict=True):
-            for shape, record in (records := self._all(value)):
-                found.add(shape, record, line, content if len(records) == 1 else dump(record))
-        return found
+            lists = [value if type(value) is list else [value] for value in values]
+            records, origins = list(chain(*lists)), np.repeat(origins, list(map(len, lists)))
+        shapes = [known] * len(records) if known else self._shapes_by_keys(records)
+        if shapes is None:
+            found = list(map(self._all, records))
+            shapes, records = [shape for shape, _ in chain(*found)], [record for _, record in chain(*found)]
+            origins = np.repeat(origins, list(map(len, found)))
+        # Of a value with several records, a skip shows only its own.
+        parts = {at: _dump(records[at]) for at in np.flatnonzero(np.bincount(origins)[origins] > 1).tolist()}
+
+        def locate(members: np.ndarray, positions: np.ndarray) -> Iterator[tuple[int, str]]:
+            wholes = contents()
+            for member in members[positions].tolist():
+                content = parts.get(member) or wholes[origins[member]]
+                text = cell_text(content if isinstance(content, str | bytes) else _dump(content))
+                yield lines[origins[member]], (text or "").strip()
+
+        first, self.count, each = self.count + 1, self.count + len(records), np.fromiter(shapes, object)
+        for shape in dict.fromkeys(shapes):
+            members = np.flatnonzero(each == shape)
+            alike = [records[member] for member in members.tolist()]
+            columns = flatten(alike, shape, self.options) if shape.paths or not shape.skip else {}
+            own = [key for key in columns if "." not in key] if shape is PLAIN else []
+            unread = list(leaves(alike[0]))
+            yield Table(self.file, first + members, columns, partial(locate, members), shape, own, unread, ragged=True)
+
+    def _shapes_by_keys(self, values: Sequence[Any]) -> list[Shape] | None:
+        """The shapes of the usual batch, with one post in each value, which its keys alone tell. None for others."""
+        if set(map(type, values)) - {dict}:
+            return None
+        layouts = list(map(tuple, values))
+        shapes = {keys: self._own_shape(record) for keys, record in dict(zip(layouts, values, strict=True)).items()}
+        places = (self.keys(k).inner if shape is PLAIN else self.keys(k).replies for k, shape in shapes.items())
+        below = chain.from_iterable(map(dict.get, values, repeat(key)) for key in set().union(*places))
+        flat = all(shapes.values()) and {dict, list}.isdisjoint(map(type, below))
+        return [shapes[keys] or PLAIN for keys in layouts] if flat else None
 
     def _own_shape(self, record: dict) -> Shape | None:
         """The shape of all records with the keys of this one, if no value can make a difference."""
@@ -215,29 +223,7 @@ def _with_includes(data: Any, includes: Any) -> list[Any]:
     return [whole(post) if isinstance(post, dict) else post for post in (data if isinstance(data, list) else [data])]
 
 
-def tabulate_records(name: str, found: Found, numbers: Iterator[int], options: ReadOptions) -> Iterator[Table]:
-    """One table for each shape. `numbers` counts the file's rows."""
-    rows = np.fromiter(islice(numbers, len(found.shapes)), np.int64)
-    shapes = np.fromiter(found.shapes, object)
-    for shape in dict.fromkeys(found.shapes):
-        members = np.flatnonzero(shapes == shape)
-        records = [found.records[member] for member in members.tolist()]
-        columns = flatten(records, shape, options) if shape.paths or not shape.skip else {}
-        own = [key for key in columns if "." not in key] if shape is PLAIN else []
-        locate = partial(_locate, np.array(found.lines), found.contents, found.source, members)
-        yield Table(name, rows[members], columns, locate, shape, own, list(leaves(records[0])), ragged=True)
-
-
-def _locate(
-    lines: np.ndarray, contents: list, source: tuple[int, Any], members: np.ndarray, positions: np.ndarray
-) -> Iterator[tuple[int, str]]:
-    first, texts = source[0], bytes(source[1]).split(b"\n")
-    for member in members[positions]:
-        content = texts[lines[member] - first] if contents[member] is None and first else contents[member]
-        yield lines[member], (cell_text(content if isinstance(content, str | bytes) else dump(content)) or "").strip()
-
-
-def dump(value: Any) -> bytes:
+def _dump(value: Any) -> bytes:
     with suppress(orjson.JSONEncodeError):  # half an emoji, or nested very deeply
         return bytes(memoryview(orjson.dumps(value, default=str)))  # a copy, as orjson's own reserves kilobytes
     return reprlib.repr(value).encode(errors="replace")

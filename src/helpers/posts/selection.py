@@ -32,9 +32,7 @@ class Selection:
     def mask(self, posts: pa.Table) -> np.ndarray:
         times, chosen = posts["time"].cast(pa.int64()).to_numpy(), np.full(len(posts), not self.choices)
         for words in self.choices:
-            patterns = [
-                _WORD_START * bool(_SPACED.match(word)) + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", word) for word in words
-            ]
+            patterns = [_WORD_START * bool(_SPACED.match(word)) + re.escape(word) for word in words]
             hits = [pc.match_substring_regex(as_text(posts["text"]), pattern, ignore_case=True) for pattern in patterns]
             chosen |= np.logical_and.reduce(list(map(flags, hits)))
         if self.since is not None:

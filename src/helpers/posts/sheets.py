@@ -51,7 +51,7 @@ def read_workbook(name: str, data: Bytes, options: ReadOptions, budget: Budget) 
         raise InputError(f"{name}: the workbook is damaged or locked ({error})") from None
     sheets = {title: rows for title, rows in sheets.items() if rows}
     for title, rows in sheets.items():
-        yield _sheet(f"{name}[{title}]" if len(sheets) > 1 else name, rows, options, optional=len(sheets) > 1)
+        yield _sheet(f"{name}[{title}]" if len(sheets) > 1 else name, rows, options)
 
 
 def _check_workbook(name: str, archive: zipfile.ZipFile, budget: Budget) -> None:
@@ -67,7 +67,7 @@ def _check_workbook(name: str, archive: zipfile.ZipFile, budget: Budget) -> None
         budget.spend("bytes", int(lengths.take(shared, mode="clip").sum()))
 
 
-def _sheet(name: str, rows: list[list[Any]], options: ReadOptions, *, optional: bool) -> Table:
+def _sheet(name: str, rows: list[list[Any]], options: ReadOptions) -> Table:
     at = find_header([list(map(str, row)) for row in rows[:HEADER_SEARCH]], map(options.names, NAMES))
     names, body = header_names(rows[at], name, options), rows[at + 1 :]
     columns = {column: as_arrow([row[position] for row in body]) for position, column in enumerate(names)}
@@ -75,7 +75,7 @@ def _sheet(name: str, rows: list[list[Any]], options: ReadOptions, *, optional: 
     def locate(positions: np.ndarray) -> list[tuple[int, str]]:
         return [(at + 2 + position, _row_text(body[position])) for position in positions]
 
-    return Table(name, np.arange(len(body)) + 1, columns, locate, shape_of(names), names, optional=optional)
+    return Table(name, np.arange(len(body)) + 1, columns, locate, shape_of(names), names)
 
 
 def read_parquet(name: str, data: Bytes, options: ReadOptions, budget: Budget) -> Iterator[Table]:
@@ -95,17 +95,24 @@ def read_parquet(name: str, data: Bytes, options: ReadOptions, budget: Budget) -
         coded = {chunk.path_in_schema for chunk in chunks if risky and chunk.has_dictionary_page}
         deltas = [chunk.total_uncompressed_size + 1 for chunk in chunks if "DELTA_BYTE_ARRAY" in chunk.encodings]
         size, first = min([PARQUET_ROWS, *(1 + budget.left["bytes"] // most for most in deltas)]), 1
-        for batch in pyarrow.parquet.ParquetFile(source, read_dictionary=coded).iter_batches(size):
-            for leaf in chain(*map(_leaf_arrays, batch.columns)):
-                lengths = _lengths(leaf)
-                budget.spend("bytes", lengths[leaf.indices.drop_null()].sum() if len(lengths) else leaf.nbytes)
-            frame = batch.cast(file.schema_arrow).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+        stored = pyarrow.parquet.ParquetFile(source, read_dictionary=coded).iter_batches(size)
+        batches = (_paid_for(batch, budget).cast(file.schema_arrow) for batch in stored)
+        while part := list(islice(batches, PARQUET_ROWS // size)):
+            frame = pa.Table.from_batches(part).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
             yield read_frame(name, frame, options, first)
             first += len(frame)
     except InputError:
         raise
     except (pa.ArrowException, KeyError, *DAMAGE) as error:
         raise InputError(f"{name}: the Parquet file is damaged ({str(error).splitlines()[0]})") from None
+
+
+def _paid_for(batch: pa.RecordBatch, budget: Budget) -> pa.RecordBatch:
+    """The batch, once the size that it will have without its dictionaries is taken from the budget."""
+    for leaf in chain(*map(_leaf_arrays, batch.columns)):
+        lengths = _lengths(leaf)
+        budget.spend("bytes", lengths[leaf.indices.drop_null()].sum() if len(lengths) else leaf.nbytes)
+    return batch
 
 
 def _longest_shared(file: Any) -> float:
@@ -142,9 +149,7 @@ def read_frame(name: str, frame: pd.DataFrame, options: ReadOptions, first: int 
     if levels := [level for level in frame.index.names if level is not None and level not in frame.columns]:
         frame = frame.reset_index(levels)
     names = header_names(frame.columns, name, options)
-    columns: dict[str, Any] = {
-        column: frame.iloc[:, position].reset_index(drop=True) for position, column in enumerate(names)
-    }
+    columns: dict[str, Any] = dict(frame.set_axis(names, axis="columns").reset_index(drop=True).items())
     loose = {key: cells.tolist() for key, cells in columns.items() if cells.dtype.type in (np.object_, dict, list)}
     nested = {key: cells for key, cells in loose.items() if not {dict, list, np.ndarray}.isdisjoint(map(type, cells))}
     records = [dict(zip(nested, row, strict=True)) for row in zip(*nested.values(), strict=True)]

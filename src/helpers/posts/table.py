@@ -61,7 +61,6 @@ class Table:
     unread: Sequence[str] = ()  # paths that the records have besides `columns`, for messages
     notes: Sequence[str] = ()
     ragged: bool = False  # made of records, which need not all have the same keys
-    optional: bool = False  # found beside others rather than named by the user, so it need not hold posts
 
     def __len__(self) -> int:
         return len(self.rows)
