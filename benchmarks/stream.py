@@ -112,8 +112,11 @@ def text_clust(file: Path) -> pd.Series:
 
     words = feature_extraction.BagOfWords(lowercase=True, stop_words=set(STOP_WORDS))
     model = cluster.TextClust(real_time_fading=False)
-    learned = [model.learn_one(words.transform_one(text)) for text in read_posts(file)["text"]]
-    return pd.Series(learned, dtype="Int64").fillna(-1)
+    learned = []
+    for text in read_posts(file)["text"]:
+        model.learn_one(bag := words.transform_one(text))
+        learned.append(model.predict_one(bag))
+    return pd.Series(learned)
 
 
 def alerts(arguments: argparse.Namespace, _: Path) -> None:

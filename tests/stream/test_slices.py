@@ -16,7 +16,7 @@ from helpers.events.default import step
 from helpers.events.live import retrieval, state
 from helpers.events.paper.method import HDbscan, PaperMethod
 from helpers.events.scores import cluster_scores
-from helpers.stream import clock, engine
+from helpers.stream import breakouts, clock, engine
 from helpers.stream import state as stream_state
 from helpers.stream.store.connection import reading
 
@@ -155,6 +155,7 @@ def test_a_slices_work_does_not_grow_over_a_stream_ten_times_longer(tmp_path, mo
     """Work is counted in SQLite's instructions, so a query that scans the history would show."""
     for module in (state, stream_state):
         monkeypatch.setattr(module, "MOST_KEPT", 60)
+    monkeypatch.setattr(breakouts, "CONTEXT_POSTS", 60)
     connect, steps, work, live = sqlite3.connect, itertools.count(), [], []
 
     def counted(*arguments, **options):
@@ -173,7 +174,7 @@ def test_a_slices_work_does_not_grow_over_a_stream_ten_times_longer(tmp_path, mo
         (hour, f"storm{hour // 2} ship{hour // 2} crew{n % 4} dock{n}x{hour}") for hour in range(60) for n in range(20)
     ]
     StreamDetector(store=tmp_path, each=lambda _: None).fit(frame(*rows))
-    assert work[-1] - work[-7] < 1.25 * (work[15] - work[9]) and max(live) <= 120
+    assert work[-1] - work[-13] < 1.25 * (work[21] - work[9]) and max(live) <= 120
 
 
 def test_the_default_heartbeat_is_that_of_trends(posts, unbroken):
