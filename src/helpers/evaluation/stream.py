@@ -67,7 +67,7 @@ def match_alerts(posts: pd.DataFrame, truth: pd.DataFrame) -> dict[str, int]:
     ]
     counts = {"alerts": len(alerts), "goals and sendings-off": len(told), "with an alert": sum(map(bool, told))}
     repeated = sum(told) - counts["with an alert"]
-    return {**counts, "alerted again": repeated, **timeline_scores(judge_happenings(detection.events, truth))}
+    return {**counts, "alerted again": repeated, **timeline_scores(judge_happenings(detection.events, major_happenings(truth)))}
 
 
 def retrieval_times(history: pd.DataFrame, arrivals: pd.DataFrame, sizes: Sequence[int]) -> pd.DataFrame:

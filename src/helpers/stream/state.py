@@ -22,7 +22,7 @@ from helpers.text.tokens import Tokens
 RENEWAL_GROWTH = 2  # a renewal is due after so many new instances for each one of the last, or after MOST_KEPT
 LEAST_DISTINCT = 1 / 3  # of the coming posts, the share that is expected to be no copies
 # A revision is due after so many posts or slices, and in a young stream once it has grown by this share.
-REVISION_POSTS, REVISION_SLICES, REVISION_GROWTH = 2000, 12, 0.1
+REVISION_POSTS, REVISION_SLICES, REVISION_GROWTH = 2000, 24, 0.2
 
 
 @dataclass

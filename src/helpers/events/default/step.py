@@ -1,7 +1,7 @@
 """The default method on a stream: the batch's stages, called on the groups that new instances can reach.
 
-Every slice links its instances into threads. A revision also cuts threads at lulls, folds threads into events, and
-groups the stories. As groups never split, a cut only keeps new posts out of an old thread.
+Every slice links its instances into threads, and a busy one cuts those at lulls. A revision folds threads into events,
+and groups the stories. As groups never split, a cut only keeps new posts out of an old thread.
 """
 
 from typing import TYPE_CHECKING
@@ -29,11 +29,12 @@ if TYPE_CHECKING:
 
 THREAD_SAMPLE, STORY_SAMPLE = 24, 256  # instances that stand for a larger group
 FEW = 600  # new instances for which it is quicker to compare each with every group than to seek candidates
+BUSY = 100  # new instances from which a slice is searched for lulls even if it is not flagged
 ROUNDING = 0.999  # a quick score may fall this far short of the exact one
 WINDOW = 20_000  # the latest instances, among which lulls and happenings are sought
 # A happening is folded once, when its course can be seen: when so many instances have come since its peak, or in a
 # young stream this share of all. Folding it again and again would let it swallow whatever talk goes on near it.
-HINDSIGHT, HINDSIGHT_SHARE = 3000, 0.15
+HINDSIGHT, HINDSIGHT_SHARE, LONGEST_STRIDE = 3000, 0.15, 2048
 
 
 class DefaultStep(StreamStep):
@@ -76,7 +77,7 @@ class DefaultStep(StreamStep):
         else:
             order = np.argsort(groups.start, kind="stable")
             labels = average_linkage(groups.take(order), stage.threshold, rule)[np.argsort(order)]
-        if stage.bursts and (arrivals.flagged or len(arrivals.unrevised)):
+        if stage.bursts and (arrivals.flagged or len(new) >= BUSY):
             labels = self._cut_at_lulls(sample.roots, labels, len(new))
         self._join_within_stories(live.threads, sample.roots, labels)
         return len(sample.rows) - len(new)
@@ -102,9 +103,9 @@ class DefaultStep(StreamStep):
     def _fold_threads(self, first: int, *, final: bool) -> None:
         """Fold the happenings that have come into sight since the last revision, which ended before the row `first`."""
         live, fold = self.live, self.method.fold
-        if fold is None:
+        if fold is None or not (final or _in_sight(first) < _in_sight(len(live))):
             return
-        rows = self._window(first - 2 * HINDSIGHT)
+        rows = self._window(_in_sight(first) - HINDSIGHT)
         roots, threads = np.unique(live.threads.root[rows], return_inverse=True)
         happenings = fold.find_happenings(live.keyword_network(rows), threads, self.horizons.event)
         peak = rows[peaks(happenings[threads], live.times[rows]).item][happenings]
@@ -146,8 +147,12 @@ class DefaultStep(StreamStep):
 
 
 def _in_sight(rows: int) -> int:
-    """How many of so many rows lie far enough back for a happening that peaks among them to be folded."""
-    return rows - min(HINDSIGHT, int(HINDSIGHT_SHARE * rows))
+    """How many of so many rows lie far enough back for a happening that peaks among them to be folded.
+
+    It moves in strides of up to an eighth of the rows, since a fold costs the same however few happenings are due.
+    """
+    stride = min(1 << max(int(rows).bit_length() - 4, 0), LONGEST_STRIDE)
+    return (rows - min(HINDSIGHT, int(HINDSIGHT_SHARE * rows))) // stride * stride
 
 
 def _alike(groups: Profiles, last: int, rule: Rule, least: float) -> tuple[np.ndarray, np.ndarray]:
