@@ -79,7 +79,7 @@ class DefaultStep(StreamStep):
             labels = average_linkage(groups.take(order), stage.threshold, rule)[np.argsort(order)]
         if stage.bursts and (arrivals.flagged or len(new) >= BUSY):
             labels = self._cut_at_lulls(sample.roots, labels, len(new))
-        self._join_within_stories(live.threads, sample.roots, labels)
+        self._join_where_free(live.threads, sample.roots, labels)
         return len(sample.rows) - len(new)
 
     def _cut_at_lulls(self, roots: np.ndarray, labels: np.ndarray, fresh: int) -> np.ndarray:
@@ -111,7 +111,7 @@ class DefaultStep(StreamStep):
         peak = rows[peaks(happenings[threads], live.times[rows]).item][happenings]
         due = (peak >= _in_sight(first)) & (final | (peak < _in_sight(len(live))))
         due &= live.threads.facts["size"][roots] == live.events.facts["size"][live.events.root[roots]]  # not yet folded
-        self._join_within_stories(live.events, live.events.root[roots[due]], happenings[due])
+        self._join_where_free(live.events, live.events.root[roots[due]], happenings[due])
 
     def _group_stories(self, unrevised: np.ndarray) -> int:
         live, horizon = self.live, self.horizons.story
@@ -134,15 +134,17 @@ class DefaultStep(StreamStep):
         rows = np.arange(max(min(len(self.live) - WINDOW, first), 0), len(self.live))
         return rows[np.argsort(self.live.times[rows], kind="stable")]
 
-    def _join_within_stories(self, level: LiveGroups, roots: np.ndarray, labels: np.ndarray) -> None:
-        """Join the groups of each label to its largest. One that is a small part of another story stays there.
+    def _join_where_free(self, level: LiveGroups, roots: np.ndarray, labels: np.ndarray) -> None:
+        """Join the groups of each label to its largest. One that is a small part of another event or story stays there.
 
-        Stories merge with their parts, and one such part must not decide that for two whole stories.
+        Events and stories merge with their parts, and one such part must not decide that for two wholes.
         """
-        labels, size, stories = renumber(labels), level.facts["size"][roots], self.live.stories
+        labels, size, levels = renumber(labels), level.facts["size"][roots], self.live.levels
         order = np.argsort(-size, kind="stable")
-        largest, story = order[firsts(labels[order])][labels], stories.root[roots]
-        free = (story == story[largest]) | (2 * size > stories.facts["size"][story])
+        largest, free = order[firsts(labels[order])][labels], np.ones(len(roots), bool)
+        for above in levels[levels.index(level) + 1 :]:
+            whole = above.root[roots]
+            free &= (whole == whole[largest]) | (2 * size > above.facts["size"][whole])
         self.live.join(level, roots[free], roots[largest[free]])
 
 
