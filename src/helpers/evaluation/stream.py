@@ -60,14 +60,15 @@ def match_alerts(posts: pd.DataFrame, truth: pd.DataFrame) -> dict[str, int]:
         for report in reports
         for alert in report.alerts
     ]
-    wanted = major_happenings(truth).query("what in ['goal', 'sending-off']")
+    happenings = major_happenings(truth)
+    wanted = happenings.query("what in ['goal', 'sending-off']")
     told = [
         sum((start - minute) / MINUTE in ALERT_MINUTES and bool(words & said) for start, said in alerts)
         for minute, words in zip(wanted["minute"], wanted["words"], strict=True)
     ]
     counts = {"alerts": len(alerts), "goals and sendings-off": len(told), "with an alert": sum(map(bool, told))}
     repeated = sum(told) - counts["with an alert"]
-    return {**counts, "alerted again": repeated, **timeline_scores(judge_happenings(detection.events, major_happenings(truth)))}
+    return {**counts, "alerted again": repeated, **timeline_scores(judge_happenings(detection.events, happenings))}
 
 
 def retrieval_times(history: pd.DataFrame, arrivals: pd.DataFrame, sizes: Sequence[int]) -> pd.DataFrame:
