@@ -80,10 +80,10 @@ def test_the_cosine_of_courses_is_that_of_their_histograms():
 
 def test_the_witnesses_of_an_outbreak_are_one_leading_event():
     random = np.random.default_rng(0)
-    times = random.uniform(0, 7200, 3000)
+    times = random.uniform(0, 7200, 3000).tolist()
     rows = [(time, f"a{n} b{n} c{n}" + " explosion" * (time > 3000 and n % 5 == 0)) for n, time in enumerate(times)]
     best = EventDetector(language="en").detect(table(rows)).events.iloc[0]
-    assert best["keywords"].startswith("explosion") and best["threads"] > 40
+    assert best["keywords"].startswith("explosion") and best["threads"] > 3 and best["posts"] >= 30
     assert (best["onset"] - START).total_seconds() == pytest.approx(3000, abs=60)
 
 

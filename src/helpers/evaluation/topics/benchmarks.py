@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.baselines.topics import HISTORY, Window
+from helpers.core.arrays import membership, renumber
 from helpers.core.errors import InputError
 from helpers.core.instants import whole_unix_seconds
 from helpers.datasets import MATCHES, load_facup, load_truth, load_worldcup, parse_terms, simulate_live
@@ -22,6 +23,7 @@ from helpers.posts.files import as_utf8, list_folder
 from helpers.posts.times import find_zone
 from helpers.text.rules import TextRules
 
+USUALLY = 0.5  # the share of the windows in which a common word is common
 _TRUTH_FILE = re.compile(r"(\d{1,2})_(\d{1,2})_(\d{4})_(\d{1,2})_(\d{1,2})\.txt", re.IGNORECASE)
 
 
@@ -29,7 +31,8 @@ _TRUTH_FILE = re.compile(r"(\d{1,2})_(\d{1,2})_(\d{4})_(\d{1,2})_(\d{1,2})\.txt"
 class TopicBenchmark:
     """A posts table and its true topics, as `load_truth` gives them. Each true `slot` starts a window of `window`.
 
-    Saeed et al. remove common words, and so does every method here: those in over `common` of the distinct posts.
+    Saeed et al. remove common words, and so does every method here: those in over `common` of the distinct posts
+    of most windows. Counted over the whole stream, the scorer of a goal would be a common word.
     """
 
     name: str
@@ -42,8 +45,11 @@ class TopicBenchmark:
     def rules(self) -> TextRules:
         """With the common words as stop words."""
         bags = paper_bags(self.posts["text"])
-        uses = np.bincount(bags.ids, minlength=len(bags.names))
-        return TextRules.of(None, bags.names[uses > self.common * np.count_nonzero(np.diff(bags.indptr))].tolist())
+        window = renumber(self.seconds // whole_seconds(self.window, "window"))
+        posts, (matrix, ids) = np.bincount(window, np.diff(bags.indptr) > 0), bags.matrix()
+        uses = (membership(window) @ matrix).tocoo()
+        often = np.bincount(uses.col, uses.data > self.common * posts[uses.row], len(ids))
+        return TextRules.of(None, bags.names[ids[often > USUALLY * np.count_nonzero(posts)]].tolist())
 
     @cached_property
     def seconds(self) -> np.ndarray:
