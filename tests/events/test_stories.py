@@ -29,9 +29,9 @@ GROUPS = STAGE.measure(NETWORK).profiles().pool(np.arange(len(NETWORK)) // 6)
 def plain_score(groups, a, b, days):
     terms = groups.terms.toarray()
     cosine = terms[a] @ terms[b] / np.linalg.norm(terms[a]) / np.linalg.norm(terms[b])
-    hours, share = abs(groups.time[a] - groups.time[b]) / 3600, min(groups.size[[a, b]]) / groups.size.sum()
-    time_term = (1 + hours / (STAGE.decay_hours * days**STAGE.span_power)) ** -STAGE.decay
-    return cosine * time_term * max(share / 0.001, 1) ** -STAGE.size_power
+    hours, posts = abs(groups.time[a] - groups.time[b]) / 3600, groups.size.sum()
+    time_term = (1 + hours / max(STAGE.decay_hours * days**STAGE.span_power, 10 * 24 * days / posts)) ** -STAGE.decay
+    return cosine * time_term * max(min(groups.size[[a, b]]) / max(0.001 * posts, 3), 1) ** -STAGE.size_power
 
 
 def test_a_score_is_the_cosine_of_the_sums_with_a_term_for_time_and_one_for_size():
@@ -52,6 +52,18 @@ def test_merging_keeps_the_lengths_of_the_sums():
         labels = renumber(np.where(labels == right[scores.argmax()], left[scores.argmax()], labels))
     assert 3 < labels.max() < 0.7 * len(labels)
     assert cluster_scores(labels, replace(STAGE, threshold=0.15).group(GROUPS, np.inf))["ARI"] > 0.9
+
+
+def test_a_handful_of_posts_days_apart_still_form_their_stories():
+    texts = [
+        "Flood closes the Elm bridge as the river rises",
+        "Torvia win the cup final in extra time",
+        "Engineers inspect cracks in the Elm bridge",
+        "Thousands cheer Torvia at the cup parade",
+        "Elm bridge reopens after a week of repairs",
+    ]
+    posts = pd.DataFrame({"time": pd.date_range("2024-05-01", periods=5, freq="3D"), "text": texts})
+    assert renumber(EventDetector().fit(posts).story_labels_).tolist() == [0, 1, 0, 1, 0]
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])

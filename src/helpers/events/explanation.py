@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.events.grouping import Grouping
-from helpers.events.method import Horizons
+from helpers.events.method import Stage
 from helpers.similarity.explain import explain_pair
+from helpers.similarity.kies import Kies
 
 if TYPE_CHECKING:
     from helpers.events.result import Detection
@@ -63,7 +64,7 @@ def explain(result: "Detection", left: str, right: str) -> Explanation:
     if a == b:
         sentences.append("One is a copy or retweet of the other.")
     else:
-        sentences += [f"Their similarity is {similarity:.2f}.", *_reasons(result, found, rows)]
+        sentences += [f"Their similarity is {similarity:.2f}.", *_reasons(result, result.measure, found, rows)]
     return Explanation(" ".join(sentences), similarity, paths)
 
 
@@ -82,25 +83,26 @@ def _same(labels: np.ndarray, rows: np.ndarray) -> bool:
     return bool(labels[rows[0]] == labels[rows[1]])
 
 
-def _reasons(result: "Detection", found: Grouping, rows: np.ndarray) -> Iterator[str]:
+def _reasons(result: "Detection", measure: Kies, found: Grouping, rows: np.ndarray) -> Iterator[str]:
     """A sentence for each stage up to the one that joined the two posts: each compares what the one before made."""
     method, instances = result.model, result.instances
-    horizons = result.pipeline.horizons if result.pipeline else Horizons()
+    horizons = result.pipeline.horizons
 
-    def sides(labels: np.ndarray) -> list[np.ndarray]:
-        return [np.flatnonzero(labels[instances.rows] == labels[row]) for row in rows]
+    def reason(stage: Stage, by: Kies, labels: np.ndarray, horizon: float, *, together: bool) -> str:
+        left, right = (np.flatnonzero(labels == labels[instance]) for instance in instances.of_post[rows])
+        return stage.reason(by, left, right, horizon, together=together)
 
+    alone = np.arange(len(instances.rows))
+    threads, events, stories = (labels[instances.rows] for labels in (found.thread, found.event, found.story))
     if _same(found.thread, rows):
-        posts = instances.of_post[rows, None]
-        reason = method.event.reason(result.measure, *posts, horizons.event, together=True)
-        yield f"They are in one thread: {reason}."
+        yield f"They are in one thread: {reason(method.event, measure, alone, horizons.event, together=True)}."
         return
-    reason = method.event.reason(result.measure, *sides(found.thread), horizons.event, together=False)
-    yield f"Their threads are two: {reason}."
+    yield f"Their threads are two: {reason(method.event, measure, threads, horizons.event, together=False)}."
     if method.fold and _same(found.event, rows):
         yield f"Those tell one happening: threads were {method.fold.description(instances.network)}."
-    elif (measure := method.story.measure(instances.network)) is not None:
-        together = _same(found.story, rows)
-        compared = sides(found.event if together else found.story)
-        reason = method.story.reason(measure, *compared, horizons.story, together=together)
-        yield f"Their events are in one story: {reason}." if together else f"Their stories are two: {reason}."
+    elif (broad := method.story.measure(instances.network)) is None:
+        return
+    elif _same(found.story, rows):
+        yield f"Their events are in one story: {reason(method.story, broad, events, horizons.story, together=True)}."
+    else:
+        yield f"Their stories are two: {reason(method.story, broad, stories, horizons.story, together=False)}."

@@ -108,7 +108,7 @@ class GivenVectors(Encoder):
             raise InputError(f"{source}: has {len(vectors):,} vectors, and the input has {len(positions):,} rows")
         posts, rows = np.unique(positions, return_index=True)
         posts, rows = posts[posts >= 0], rows[posts >= 0]
-        if len(bad := rows[~np.isfinite(vectors).all(axis=1)[rows]]):
+        if len(bad := rows[~np.isfinite(vectors[rows]).all(axis=1)]):
             raise InputError(f"{source}, row {bad.min() + 1:,}: holds a value that is not a finite number")
         return cls(pd.Index(ids.iloc[posts]), vectors[rows])
 

@@ -17,7 +17,9 @@ from helpers.similarity.weighted import VECTORS, Background, Profiles, WeightedK
 HOUR = 3600.0
 MOST_EXPONENT = 4  # with a higher one, a post is its single heaviest word
 LEAST_DECAY_HOURS = 1 / HOUR
-SMALL_SHARE = 0.001  # of all posts: a group up to this size joins at the threshold itself
+# A group joins at the threshold itself up to this share of all posts, or up to this many.
+SMALL_SHARE, SMALL_POSTS = 0.001, 3.0
+LEAST_GAPS = 10  # among few posts, time counts on a scale of at least so many usual gaps between them
 _SPAN_QUANTILES = (0.05, 0.95)  # between which an input's span is measured, so that stray dates do not count
 
 
@@ -112,7 +114,7 @@ class CentroidLinkage(AverageLinkage):
     linkage: ClassVar[str] = "centroid"
     _exponents: ClassVar[tuple[str, ...]] = (*AverageLinkage._exponents, "size_power", "span_power")
 
-    size_power: float = 0.0  # the cosine is multiplied by (the smaller one's share / SMALL_SHARE) ** -size_power
+    size_power: float = 0.0  # the cosine is multiplied by (the smaller one's size / a small size) ** -size_power
     span_power: float = 0.0  # `decay_hours` is multiplied by (the days that the input spans) ** span_power
 
     def rule(self, horizon: float, groups: Profiles | None = None) -> Rule:
@@ -120,9 +122,9 @@ class CentroidLinkage(AverageLinkage):
         if groups is None:
             return rule
         first, last = np.quantile(groups.time, _SPAN_QUANTILES, weights=groups.size, method="inverted_cdf")
-        stretch = float(max(last - first, HOUR) / DAY) ** self.span_power
-        small_size = float(SMALL_SHARE * groups.size.sum())
-        return rule._replace(decay_seconds=rule.decay_seconds * stretch, small_size=small_size)
+        span, posts = float(max(last - first, HOUR)), float(groups.size.sum())
+        decay_seconds = max(rule.decay_seconds * (span / DAY) ** self.span_power, LEAST_GAPS * span / posts)
+        return rule._replace(decay_seconds=decay_seconds, small_size=max(SMALL_SHARE * posts, SMALL_POSTS))
 
     def _settled(self, events: Profiles, stories: np.ndarray, horizon: float) -> np.ndarray:
         return stories
