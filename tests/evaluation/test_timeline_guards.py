@@ -55,10 +55,15 @@ def test_mabed_finds_a_burst_of_mentions():
 def test_a_match_reads_as_its_happenings():
     """Its three goals are one player's, so this fails without the cuts at lulls, as it does without the fold."""
     match = "HondurasSwitzerland54"
-    events = EventDetector().detect(load_worldcup(match)).events
-    scores = timeline_scores(judge_happenings(events, major_happenings(load_truth(match))))
+    result = EventDetector().detect(load_worldcup(match))
+    judged = judge_happenings(result.events, major_happenings(load_truth(match)))
+    scores = timeline_scores(judged)
     assert scores["in the top 10"] == scores["onset within 2 minutes"] == 5
-    assert scores["duplicates in the top 20"] <= 2 and scores["titles that name the scorer"] == 3
+    assert scores["duplicates in the top 20"] <= 1 and scores["titles that name the scorer"] == 3
+    named = result.posts[result.posts["text"].str.contains("shaqiri", case=False)]
+    for goal in judged.query("what == 'goal'").itertuples():
+        soon = named[named["time"].between(goal.minute, goal.minute + pd.Timedelta("3min"))]
+        assert (soon["event"] == goal.rank).mean() > 0.6
 
 
 @pytest.fixture(scope="module")

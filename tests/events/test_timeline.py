@@ -78,13 +78,12 @@ def test_the_cosine_of_courses_is_that_of_their_histograms():
     assert courses.cosine(left, right) == pytest.approx((density.T @ density)[left, right], abs=1e-3)
 
 
-def test_the_witnesses_of_an_outbreak_are_one_leading_event():
-    random = np.random.default_rng(0)
-    times = random.uniform(0, 7200, 3000).tolist()
-    rows = [(time, f"a{n} b{n} c{n}" + " explosion" * (time > 3000 and n % 5 == 0)) for n, time in enumerate(times)]
-    best = EventDetector(language="en").detect(table(rows)).events.iloc[0]
-    assert best["keywords"].startswith("explosion") and best["threads"] > 3 and best["posts"] >= 30
-    assert (best["onset"] - START).total_seconds() == pytest.approx(3000, abs=60)
+def test_the_first_posts_of_a_word_that_breaks_out_are_joined():
+    texts = [f"a{n} b{n}" + " explosion" * (n >= 1000 and n % 5 == 0) + " weather" * (n % 7 == 0) for n in range(3000)]
+    network = find_instances(table(list(enumerate(texts))), relations={"IE"}).network
+    labels = Happenings().find_happenings(network, np.arange(3000), horizon=60)
+    assert np.flatnonzero(np.bincount(labels)[labels] > 1).tolist() == list(range(1000, 1250, 5))
+    assert Happenings().find_happenings(network, np.arange(3000), horizon=1).max() == 2999
 
 
 @pytest.mark.parametrize("field", [{"timing": 2}, {"words": 0}, {"flood": "many"}, {"sudden": float("nan")}])
