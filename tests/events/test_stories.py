@@ -31,7 +31,7 @@ def plain_score(groups, a, b, days):
     cosine = terms[a] @ terms[b] / np.linalg.norm(terms[a]) / np.linalg.norm(terms[b])
     hours, posts = abs(groups.time[a] - groups.time[b]) / 3600, groups.size.sum()
     time_term = (1 + hours / max(STAGE.decay_hours * days**STAGE.span_power, 10 * 24 * days / posts)) ** -STAGE.decay
-    return cosine * time_term * max(min(groups.size[[a, b]]) / max(0.001 * posts, 3), 1) ** -STAGE.size_power
+    return cosine * time_term * max(min(groups.size[[a, b]]) / (0.001 * max(posts, 300)), 1) ** -STAGE.size_power
 
 
 def test_a_score_is_the_cosine_of_the_sums_with_a_term_for_time_and_one_for_size():

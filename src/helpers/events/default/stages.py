@@ -17,8 +17,8 @@ from helpers.similarity.weighted import VECTORS, Background, Profiles, WeightedK
 HOUR = 3600.0
 MOST_EXPONENT = 4  # with a higher one, a post is its single heaviest word
 LEAST_DECAY_HOURS = 1 / HOUR
-# A group joins at the threshold itself up to this share of all posts, or up to this many.
-SMALL_SHARE, SMALL_POSTS = 0.001, 3.0
+SMALL_SHARE = 0.001  # of all posts: a group up to this size joins at the threshold itself
+LEAST_POSTS = 300  # fewer count as so many, or every group would be a large share of them
 LEAST_GAPS = 10  # among few posts, time counts on a scale of at least so many usual gaps between them
 _SPAN_QUANTILES = (0.05, 0.95)  # between which an input's span is measured, so that stray dates do not count
 
@@ -124,7 +124,7 @@ class CentroidLinkage(AverageLinkage):
         first, last = np.quantile(groups.time, _SPAN_QUANTILES, weights=groups.size, method="inverted_cdf")
         span, posts = float(max(last - first, HOUR)), float(groups.size.sum())
         decay_seconds = max(rule.decay_seconds * (span / DAY) ** self.span_power, LEAST_GAPS * span / posts)
-        return rule._replace(decay_seconds=decay_seconds, small_size=max(SMALL_SHARE * posts, SMALL_POSTS))
+        return rule._replace(decay_seconds=decay_seconds, small_size=SMALL_SHARE * max(posts, LEAST_POSTS))
 
     def _settled(self, events: Profiles, stories: np.ndarray, horizon: float) -> np.ndarray:
         return stories
