@@ -118,7 +118,7 @@ class Engine:
 
         begins, worded = (block.posts[name].to_numpy()[rows] for name in ("begins", "worded"))
         last_event, merges = live.events.last_id, len(live.events.merges)
-        new = live.arrive(np.count_nonzero(begins & worded), closed.number)
+        new = live.arrive(int(np.count_nonzero(begins & worded)), closed.number)
         progress.instances += int(np.count_nonzero(begins))
         progress.posts += closed.posts
         unrevised = new[:0]
@@ -137,9 +137,10 @@ class Engine:
         )
         for level in live.levels:
             level.settle(new, closed.number)
-        block.lone_ids.append(np.array([level.new_ids(np.count_nonzero(begins & ~worded)) for level in live.levels]))
-        counts = retrieved, live.events.last_id - last_event, len(live.events.merges) - merges
-        block.outcomes.append(SliceOutcome(closed.number, *map(int, counts), beat))
+        lone = int(np.count_nonzero(begins & ~worded))
+        block.lone_ids.append(np.array([level.new_ids(lone) for level in live.levels]))
+        begun, merged = live.events.last_id - last_event, len(live.events.merges) - merges
+        block.outcomes.append(SliceOutcome(closed.number, retrieved, begun, merged, beat))
 
     def _save(self, store: StreamStore, block: Block) -> None:
         live, done = self.state.live, len(block.outcomes)

@@ -89,9 +89,8 @@ class Snapshot:
 
 def snapshot(folder: str | Path) -> Snapshot:
     with reading(folder) as store:
-        setup, posts, skipped, slices = (
-            read(store) for read in (stored_setup, labelled_posts, skipped_table, slice_table)
-        )
+        setup, posts = stored_setup(store), labelled_posts(store)
+        skipped, slices = skipped_table(store), slice_table(store)
         pairs = [(kind, *merge) for kind in KINDS for merge in merges(store, kind)]
         files = dict(sorted((known["path"], digest) for digest, known in store.with_prefix("file").items()))
     merged = pd.DataFrame(pairs, columns=["kind", "old", "current", "slice"])

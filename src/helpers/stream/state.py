@@ -55,6 +55,7 @@ class StreamState:
 
     def __init__(self, store: StreamStore, setup: Setup) -> None:
         self.setup, self.progress = setup, Progress(**store.get("progress", {}))
+        self._unsaved_basis: bytes | None = None  # the ids of the live instances, after a renewal
         self._begin(store)
         basis = self.earlier_posts(store, np.frombuffer(store.get("live", b""), "<i8"))
         later = self.earlier_posts(store, np.arange(self.progress.renewed_instances, self.progress.instances) + 1)
@@ -102,7 +103,6 @@ class StreamState:
     def _begin(self, store: StreamStore) -> None:
         self.live, pipeline = LiveState(last_group_ids(store)), self.setup.pipeline
         self.step = pipeline.method.stream_step(pipeline, self.live)
-        self._unsaved_basis: bytes | None = None
 
     def _read_basis(self, posts: pd.DataFrame, tokens: Tokens) -> None:
         if has_keywords(tokens).any():  # what counts as a keyword can change with the usual languages

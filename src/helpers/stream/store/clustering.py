@@ -117,7 +117,7 @@ def save_slices(store: StreamStore, outcomes: Sequence[SliceOutcome]) -> None:
 
 def slice_mark(store: StreamStore, number: int) -> str | None:
     """What tells this slice, once it is done, from the slice of the same number in any other history."""
-    return store.value("SELECT mark FROM slices WHERE slice = ?", number)  # type: ignore[no-any-return]
+    return store.value("SELECT mark FROM slices WHERE slice = ?", number)
 
 
 def as_frame(rows: list[tuple], **kinds: type) -> pd.DataFrame:

@@ -70,13 +70,7 @@ def receive(store: StreamStore, posts: list[Post]) -> None:
     if skipped:
         store.write("INSERT INTO skipped {rows}", *zip(*skipped, strict=True))
     if new:
-        seqs, (ids, times, texts, users, files, rows) = range(first, first + len(new)), zip(*new, strict=True)
-        numbers = {name: _file_number(store, name) for name in dict.fromkeys(files)}
-        store.write(
-            "INSERT INTO posts (seq, id, time, file, row) {rows}", seqs, ids, times, map(numbers.get, files), rows
-        )
-        store.write("INSERT INTO texts {rows}", seqs, texts, users)
-        index_texts(store, seqs, texts)
+        _insert(store, new, range(first, first + len(new)))
 
 
 def has_all(store: StreamStore, posts: list[Post]) -> bool:
@@ -99,9 +93,17 @@ def last_arrival(store: StreamStore) -> int:
     return int(store.value("SELECT coalesce(max(seq), 0) FROM texts"))
 
 
+def _insert(store: StreamStore, posts: list[Post], seqs: range) -> None:
+    ids, times, texts, users, files, rows = zip(*posts, strict=True)
+    numbers = {name: _file_number(store, name) for name in dict.fromkeys(files)}
+    store.write("INSERT INTO posts (seq, id, time, file, row) {rows}", seqs, ids, times, map(numbers.get, files), rows)
+    store.write("INSERT INTO texts {rows}", seqs, texts, users)
+    index_texts(store, seqs, texts)
+
+
 def _stored(store: StreamStore, ids: list[str]) -> dict[str, tuple[int, Post]]:
     rows = store.among("SELECT seq, id, time, text, user FROM posts JOIN texts USING (seq) WHERE id IN {keys}", ids)
-    return {post[0]: (seq, Post(*post, "", 0)) for seq, *post in rows}
+    return {id_: (seq, Post(id_, time, text, user, "", 0)) for seq, id_, time, text, user in rows}
 
 
 def _same(post: Post, other: Post | None) -> bool:

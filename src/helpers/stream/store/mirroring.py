@@ -43,4 +43,4 @@ def erasures(store: StreamStore, after: int, most: int) -> list[tuple[int, int, 
 
 
 def erasure_mark(store: StreamStore, number: int) -> str | None:
-    return store.value("SELECT mark FROM erased WHERE number = ?", number)  # type: ignore[no-any-return]
+    return store.value("SELECT mark FROM erased WHERE number = ?", number)
