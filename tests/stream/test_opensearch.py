@@ -65,7 +65,8 @@ def assert_same(client, name, stream):
     found = {(event["event"], event["story"]) for event in events.values() if not event["merged"]}
     assert found == set(zip(result.posts["event"], result.posts["story"], strict=True))
     old = {int(id_): event["event"] for id_, event in events.items() if event["merged"]}
-    assert old and old == dict(zip(merged["old"], merged["current"], strict=True))
+    assert old == dict(zip(merged["old"], merged["current"], strict=True))
+    return old
 
 
 @needs_server
@@ -79,7 +80,7 @@ def test_the_indexes_catch_up_after_outages_and_follow_merges(indexes, posts, tm
             caplog.clear()
             stream.fit(posts[first : first + 120])
             assert ("is behind" in caplog.text) == (allowance < 10**9)
-        assert_same(client, name, stream)
+        assert assert_same(client, name, stream), "no event was merged"
         client.indices.delete(index=f"{name}-events")
         assert_same(client, name, stream.flush())
 
