@@ -5,29 +5,27 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from helpers.events.catalogue import shipped_model
 from helpers.core.arrays import membership, places_in_group
 from helpers.core.errors import InputError
 from helpers.events.instances import Instances
-from helpers.events.method import EventStage, find_threads
 from helpers.text.encoders import Encoder
 from helpers.text.vectors import unit_rows
 
 SAMPLE_SCALE = 0.5  # of a group of n posts, a slow encoder sees this many times the root of n, rounded up
 
 
-def encoded(
-    encoder: Encoder, posts: pd.DataFrame, instances: Instances, stage: EventStage, horizon: float
-) -> Instances:
+def encoded(encoder: Encoder, posts: pd.DataFrame, instances: Instances, horizon: float) -> Instances:
     """The instances, with a vector for each in their network.
 
-    A slow encoder sees a sample of each thread that `stage` finds by keywords, and the rest get the sample's mean.
+    A slow encoder sees a sample of each thread that the default finds without it, and the rest get the sample's mean.
     """
     network, distinct = instances.network, posts.iloc[instances.rows]
     if not len(network):
         return instances
     if not encoder.slow:
         return replace(instances, network=replace(network, vectors=_unit_vectors(encoder, distinct)))
-    threads = find_threads(stage, network, horizon)
+    threads = shipped_model().event.find_events(network, horizon)
     lots = pd.util.hash_array(distinct["text"].to_numpy(object)).astype(float)  # so a rerun finds its sample cached
     sample = places_in_group(threads, lots) < SAMPLE_SCALE * np.sqrt(np.bincount(threads))[threads]
     own = _unit_vectors(encoder, distinct[sample])

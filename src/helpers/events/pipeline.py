@@ -76,7 +76,7 @@ class Pipeline:
         )
         if self.encoder is None:
             return instances
-        return self.run("vectors", encoded, self.encoder, posts, instances, self.method.event, self.horizons.event)
+        return self.run("vectors", encoded, self.encoder, posts, instances, self.horizons.event)
 
     def events(self, instances: Instances) -> np.ndarray:
         """Each post's event, from 0, for a caller that needs neither stories nor tables."""

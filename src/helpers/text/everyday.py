@@ -5,7 +5,7 @@ import pandas as pd
 
 from helpers.text.keywords import keyword_codes, with_tag_words
 from helpers.text.tokens import Tokens, per_form
-from helpers.text.wordlists import listed_spellings, word_list
+from helpers.text.wordlists import COMMON, UNLISTED, listed_spellings, word_list
 
 
 def everyday_frequency(tokens: Tokens) -> np.ndarray:
@@ -29,9 +29,12 @@ def everyday_frequency(tokens: Tokens) -> np.ndarray:
 
 @per_form
 def form_frequency(tokens: Tokens) -> np.ndarray:
-    """For each form that is a keyword, its own share of everyday text in its language."""
+    """For each form that is a keyword, its own share of everyday text in its language.
+
+    Of a language that few posts have, only the commonest words are looked up: a whole list takes long to read.
+    """
     rarity = np.full(len(tokens.forms), np.inf)
     for language, forms, words in tokens.by_language(keyword_codes(tokens).codes >= 0):
-        listed = word_list(language)
+        listed = word_list(language, UNLISTED if tokens.rules.is_usual(language) else COMMON)
         rarity[forms] = [listed.get(word, np.inf) for word in listed_spellings(words, language)]
     return 10 ** (-rarity / 100)

@@ -37,9 +37,8 @@ def keyword_codes(tokens: Tokens) -> Coded:
     """
     meant = _meaningful(tokens)
     stems = np.full(len(meant), None, object)
-    usual = {tokens.rules.language, *(tokens.rules.usual or ())}
     for language, forms, words in tokens.by_language(meant):
-        stems[forms] = stem_words(words, language, usual=language in usual)
+        stems[forms] = stem_words(words, language, usual=tokens.rules.is_usual(language))
     return Coded.of(stems)
 
 

@@ -46,6 +46,10 @@ class TextRules:
         written = lower_case(normalise(" ".join(map(str, () if stop_words is None else stop_words))))
         return cls(language, frozenset(re.findall(r"[^\s,#]+", written)))
 
+    def is_usual(self, language: str) -> bool:
+        """Whether this language is the one given, a usual one, or English, which is read in any case."""
+        return language in ("en", self.language, *(self.usual or ()))
+
 
 DEFAULT_RULES = TextRules()
 
