@@ -16,6 +16,7 @@ import pandas as pd
 from helpers import EventDetector
 from helpers.datasets import load_crisislex, load_event_days
 from helpers.events.scores import cluster_scores
+from helpers.text.encoders import SentenceEncoder
 
 HERE = Path(__file__).parent
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -26,12 +27,12 @@ MIXED_LANGUAGES = ["es", "it", "pt"]
 
 def bertopic_labels(corpus: str, posts: pd.DataFrame) -> dict[str, np.ndarray]:
     """Its outliers as one group, and each alone: which scores higher depends on the corpus."""
-    given, found = OPTIONS.work / f"{corpus}.csv", OPTIONS.work / f"{corpus}-bertopic.csv"
+    given, vectors, found = (OPTIONS.work / f"{corpus}{end}" for end in (".csv", ".npy", "-bertopic.csv"))
     if not found.exists():
-        posts.to_csv(given, index=False)
-        script = HERE / "peers" / "bertopic_days.py"
-        subprocess.run([OPTIONS.bertopic, script, BERTOPIC_MODELS[corpus], given, found], check=True)
-    topics = pd.read_csv(found, usecols=["topic"], lineterminator="\n")["topic"].to_numpy()
+        posts.to_csv(given, index=False, lineterminator="\r\n")
+        np.save(vectors, SentenceEncoder(BERTOPIC_MODELS[corpus]).encode(posts).astype(np.float32))
+        subprocess.run([OPTIONS.bertopic, HERE / "peers" / "bertopic_days.py", given, vectors, found], check=True)
+    topics = pd.read_csv(found)["topic"].to_numpy(int)
     return {"BERTopic": topics, "BERTopic, outliers alone": np.where(topics < 0, -1 - np.arange(len(topics)), topics)}
 
 

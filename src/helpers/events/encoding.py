@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from helpers.events.catalogue import shipped_model
 from helpers.core.arrays import membership, places_in_group
 from helpers.core.errors import InputError
+from helpers.events.catalogue import shipped_model
 from helpers.events.instances import Instances
 from helpers.text.encoders import Encoder
 from helpers.text.vectors import unit_rows

@@ -33,11 +33,13 @@ STORY_GRID: Grid = {
     "size_power": (0.1, 0.15, 0.2),
     "threshold": (0.056, 0.063, 0.07, 0.078, 0.087, 0.097),
 }
+# With an encoder, vectors weigh enough for posts that share no word to be joined, at both levels.
+ENCODER_DESIGN = replace(DESIGN, event=replace(DESIGN.event, weights={"K": 0.3, "V": 0.7}, threshold=0.52))
 ENCODER_GRID: Grid = {
-    "weights": ({"K": 0.9, "V": 0.1}, {"K": 0.8, "V": 0.2}, {"K": 0.7, "V": 0.3}),
+    "weights": ({"K": 0.8, "V": 0.2}, {"K": 0.65, "V": 0.35}),
     "decay": (0.33,),
-    "size_power": (0.15, 0.22),
-    "threshold": (0.078, 0.087, 0.097, 0.109, 0.122, 0.137, 0.153),
+    "size_power": (0.15,),
+    "threshold": (0.087, 0.097, 0.109, 0.122, 0.137, 0.153, 0.171, 0.192),
 }
 ENCODED_CORPORA = ("Events2012", "Events2018", "CrisisLex", "CrisisLex, overlaid")  # encoding is slow
 
@@ -79,7 +81,8 @@ def leave_each_out(scores: pd.DataFrame, grid: Grid) -> pd.DataFrame:
 def development_model(encoder: Encoder | None = None) -> tuple[DefaultMethod, pd.DataFrame]:
     """The model to ship, and `leave_each_out` of its story stage."""
     clusters = load_trec("events", "development").drop(columns="story")
-    model = DESIGN.fit([Labelled(clusters, Pipeline(method=DESIGN, encoder=encoder).instances(clusters))])
+    design = ENCODER_DESIGN if encoder else DESIGN
+    model = design.fit([Labelled(clusters, Pipeline(method=design, encoder=encoder).instances(clusters))])
     corpora, grid = development_corpora(), STORY_GRID
     if encoder:
         corpora, grid = {name: corpora[name] for name in ENCODED_CORPORA}, ENCODER_GRID
