@@ -10,6 +10,7 @@ from helpers.stream.store.erasure import quotes_erased_post
 from helpers.stream.store.results import labelled_posts, slice_span, slice_table
 from helpers.stream.store.words import holders
 
+LEAST_STRENGTH = 1.25  # a heartbeat must pass its threshold by this factor, as the barely flagged are mostly chance
 RISING_WORDS = 5  # of a slice, the best
 NEARLY = 0.5  # beside spam, a word tells of a happening if it has this share of the best one's score
 FEWEST_POSTS = 3  # of an event in the slice, that hold a rising word
@@ -31,7 +32,7 @@ def raise_alerts(store: StreamStore, setup: Setup) -> None:
 
 def _breakout(store: StreamStore, setup: Setup, number: int) -> Alert | None:
     *before, now = slice_table(store, number - 1, number).to_dict("records")
-    if not now["flagged"] or not now["keywords"]:
+    if not now["flagged"] or not now["keywords"] or now["heartbeat"] < LEAST_STRENGTH * now["threshold"]:
         return None
     if any(slice_["flagged"] and now["keywords"][0][0] in dict(slice_["keywords"][:RISING_WORDS]) for slice_ in before):
         return None  # the happening of the slice before is still growing, perhaps in a thread that is not yet folded
