@@ -35,11 +35,11 @@ STORY_GRID: Grid = {
 }
 # With an encoder, vectors weigh enough for posts that share no word to be joined, at both levels.
 ENCODER_DESIGN = replace(DESIGN, event=replace(DESIGN.event, weights={"K": 0.3, "V": 0.7}, threshold=0.52))
-ENCODER_GRID: Grid = {
-    "weights": ({"K": 0.8, "V": 0.2}, {"K": 0.65, "V": 0.35}),
+ENCODER_GRID: Grid = {  # a story's vectors add up faster than its keywords: at 0.2 they join floods with floods
+    "weights": ({"K": 0.9, "V": 0.1},),
     "decay": (0.33,),
     "size_power": (0.15,),
-    "threshold": (0.087, 0.097, 0.109, 0.122, 0.137, 0.153, 0.171, 0.192),
+    "threshold": (0.06, 0.067, 0.075, 0.084, 0.094),
 }
 ENCODED_CORPORA = ("Events2012", "Events2018", "CrisisLex", "CrisisLex, overlaid")  # encoding is slow
 
