@@ -39,7 +39,7 @@ ENCODER_GRID: Grid = {  # a story's vectors add up faster than its keywords: at 
     "weights": ({"K": 0.9, "V": 0.1},),
     "decay": (0.33,),
     "size_power": (0.15,),
-    "threshold": (0.06, 0.067, 0.075, 0.084, 0.094),
+    "threshold": (0.06, 0.067, 0.075, 0.084),  # at 0.084, a third of the posts in other languages stay apart
 }
 ENCODED_CORPORA = ("Events2012", "Events2018", "CrisisLex", "CrisisLex, overlaid")  # encoding is slow
 
