@@ -1,9 +1,9 @@
 """Time eventbook beside its peers, and write benchmarks/results.csv. Keep the machine otherwise idle.
 
-    python benchmarks/run.py [JOB...] [--bertopic PYTHON]
+    python benchmarks/run.py [JOB...] [--peers PYTHON]
 
-Without JOB, all of them. Rows of jobs that are not run stay as they were. `--bertopic` names a Python that has
-BERTopic installed; without it that job is left out.
+Without JOB, all of them. Rows of jobs that are not run stay as they were. `--peers` names a Python that has
+BERTopic and sparse_dot_topn installed; without it their jobs are left out.
 """
 
 import argparse
@@ -22,6 +22,7 @@ import helpers
 from helpers import EventDetector, TrendDetector
 from helpers.core.estimator import METHODS
 from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, load_trec, load_worldcup, simulate
+from helpers.datasets.simulator.awkward import SHAPES, simulate_awkward
 from helpers.evaluation.clustering.data import sample
 from helpers.evaluation.timing.pairs import step_seconds
 from helpers.evaluation.timing.processes import EVENTBOOK, Cost, cost_of, detect_cost
@@ -82,6 +83,23 @@ def detect() -> Iterator[Row]:
             yield "detect", f"{kind}, {size:,}", ours, "scikit-learn", theirs
 
 
+def topn() -> Iterator[Row]:
+    for kind, size in [(kind, size) for kind in KINDS for size in (1000, 50_000) if OPTIONS.peers]:
+        path, script = file(kind, size), HERE / "peers" / "sparse_topn.py"
+        theirs = partial(cost_of, OPTIONS.peers, script, path, FOLDER / "peer.csv")
+        ours, theirs = in_turns(partial(detect_cost, path), theirs, rounds=2)
+        yield "detect", f"{kind}, {size:,}", ours, "sparse_dot_topn", theirs
+
+
+def awkward() -> Iterator[Row]:
+    for shape in SHAPES:
+        costs, size = [], 1000 if shape == "long texts" else 5000
+        for count in (10 * size, size):
+            simulate_awkward(shape, count).to_csv(path := FOLDER / "awkward.csv", index=False)
+            costs.append(detect_cost(path))
+        yield "detect", f"{shape}, {10 * size:,}", costs[0], f"itself on {size:,}", costs[1]
+
+
 def paper() -> Iterator[Row]:
     for kind in KINDS:
         path = file(kind, 50_000)
@@ -96,14 +114,14 @@ def paper() -> Iterator[Row]:
 
 
 def bertopic() -> Iterator[Row]:
-    for kind in KINDS if OPTIONS.bertopic else ():
+    for kind in KINDS if OPTIONS.peers else ():
         path = file(kind, 50_000)
         yield (
             "detect",
             f"{kind}, 50,000",
             detect_cost(path, repeats=2),
             "BERTopic",
-            peer("bertopic_minilm.py", path, python=OPTIONS.bertopic),
+            peer("bertopic_minilm.py", path, python=OPTIONS.peers),
         )
 
 
@@ -173,12 +191,12 @@ def others() -> Iterator[Row]:
             yield call, data, timed(lambda result=result: result.why(*result.examples(1, 2)["id"])), *NO_PEER
 
 
-JOBS = {job.__name__: job for job in (detect, paper, join, gcn, trends, million, others, bertopic)}
+JOBS = {job.__name__: job for job in (detect, topn, awkward, paper, join, gcn, trends, million, others, bertopic)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(JOBS))
-    parser.add_argument("--bertopic", metavar="PYTHON")
+    parser.add_argument("--peers", metavar="PYTHON")
     OPTIONS = parser.parse_args()
     if unknown := set(OPTIONS.jobs) - set(JOBS):
         parser.error(f"no such job: {', '.join(unknown)}")
