@@ -14,7 +14,7 @@ from helpers import EventDetector
 from helpers.datasets.simulator.awkward import SHAPES, simulate_awkward
 from helpers.events.catalogue import shipped_model
 from helpers.events.default import merge_queue
-from helpers.events.default.linkage import average_linkage
+from helpers.events.default.linkage import link_groups
 from helpers.events.default.merge_queue import Rule
 from helpers.events.instances import find_instances
 from helpers.events.scores import cluster_scores
@@ -51,7 +51,7 @@ def test_the_sparse_linkage_is_close_to_the_dense_one(shape, threshold):
     groups = profiles_of(simulate_awkward(shape, 400, seed=2))
     similarity = (groups.terms @ groups.terms.T).toarray() + groups.vectors @ groups.vectors.T
     dense = fcluster(linkage(squareform(2 - similarity, checks=False), "average"), 2 - threshold, "distance")
-    assert cluster_scores(dense, average_linkage(groups, threshold, Rule()))["ARI"] > 0.9
+    assert cluster_scores(dense, link_groups(groups, threshold, Rule()))["ARI"] > 0.9
 
 
 @EVERY_SHAPE
@@ -66,7 +66,7 @@ def test_the_tables_stay_linear_in_the_input(shape, monkeypatch):
     monkeypatch.setattr(merge_queue, "_merge", counted)
     for size in (200, 2000):
         groups = profiles_of(simulate_awkward(shape, size))
-        average_linkage(groups, STAGE.threshold, Rule())
+        link_groups(groups, STAGE.threshold, Rule())
         assert max(cells) < 16 * groups.terms.nnz
 
 

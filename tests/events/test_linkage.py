@@ -8,7 +8,7 @@ from sklearn import metrics
 from helpers.core.arrays import renumber
 from helpers.datasets import simulate
 from helpers.events.default.bursts import split_bursts
-from helpers.events.default.linkage import average_linkage
+from helpers.events.default.linkage import link_groups
 from helpers.events.default.merge_queue import Rule, merge, pair_scores
 from helpers.events.instances import find_instances
 from helpers.events.scores import cluster_scores
@@ -61,7 +61,7 @@ def test_merging_over_all_pairs_is_scipys_average_linkage(seed, threshold):
 
 def test_the_sparse_graph_gives_nearly_the_dense_result():
     measure, matrix = measure_and_matrix(700, 4)
-    found = average_linkage(measure.profiles(), 0.15, Rule())
+    found = link_groups(measure.profiles(), 0.15, Rule())
     assert cluster_scores(dense_average_linkage(matrix, 0.15), found)["AMI"] > 0.93
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from helpers.core.errors import InputError
+from helpers.text import vectors
 from helpers.text.copies import copy_groups, copy_keys, fold_copies, is_retweet
 from helpers.text.keywords import has_keywords, keyword_matrix
 from helpers.text.movers import movers_distance
@@ -138,6 +139,13 @@ def test_spacy_names_are_typed(tmp_path):
 def test_vectors_put_related_words_together():
     doctor, hospital, guitar = unit_rows(word_vectors(["doctor", "hospital", "guitar"]))
     assert doctor @ hospital > doctor @ guitar + 0.2
+
+
+def test_a_words_vector_is_the_sum_of_the_pieces_that_it_has_alone():
+    words = ["flood", "Velmora", "2-1", "port elm", "</s>", "café", "🔥", "a" * 70] * 30
+    tokenizer, table = vectors._model()
+    alone = [table[tokenizer.encode(word, add_special_tokens=False).ids].sum(axis=0, dtype=float) for word in words]
+    np.testing.assert_allclose(word_vectors(words), alone, atol=1e-4)
 
 
 def test_movers_distance_is_the_transport_programme():

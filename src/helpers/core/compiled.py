@@ -10,6 +10,7 @@ from typing import Any
 
 from numba import njit
 from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 _COMPILING = "Compiling for this machine. That takes a few seconds and is done only once."
 _NOT_CACHED = (
@@ -33,8 +34,9 @@ class _OptionalCache(caching.FunctionCache):
     """A cache that a full disk or another user's files do not turn into an error."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # all that stored code needs: numba's own method first loads its whole compiler
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except OSError:
             return None
 

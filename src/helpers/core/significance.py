@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 CONFIDENCE = 0.95
 
@@ -18,6 +17,8 @@ class Estimate(NamedTuple):
 
     def margin(self, confidence: float = CONFIDENCE) -> float:
         """Half the width of Student's two-sided confidence interval."""
+        from scipy.special import stdtrit  # which a detection need not load
+
         return float(stdtrit(self.freedom, (1 + confidence) / 2) * self.error)
 
     def side(self, bound: float = 0.0, *, confidence: float = CONFIDENCE) -> int:

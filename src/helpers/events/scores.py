@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import gammaln
 
 from helpers.core.arrays import ranges
 
@@ -42,6 +41,8 @@ def _entropy(sizes: np.ndarray) -> float:
 
 def _expected_information(rows: np.ndarray, columns: np.ndarray) -> float:
     """Mutual information of random groups with these sizes (Vinh et al. 2010), once for each pair of sizes."""
+    from scipy.special import gammaln  # which a detection need not load
+
     n = rows.sum()
     log_factorial = gammaln(np.arange(n + 1) + 1)
     sizes, repeats = np.unique(columns, return_counts=True)

@@ -1,6 +1,6 @@
 """Static word vectors from WordLlama, whose weights come inside its wheel: nothing is downloaded."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain
@@ -14,13 +14,14 @@ from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
 from helpers.core.arrays import compact, offsets
+from helpers.core.parallel import row_blocks
 from helpers.text.tokens import like
 
 _OTHER_SCRIPT = r"[^\p{Latin}\P{L}]"  # a letter that is not Latin
 _IDEOGRAPHS = r"^\p{Han}+$"
 _HASHED_VALUE = 0.8  # in each dimension, which makes a hashed vector about as long as the model's
-_MOST_KNOWN = 100_000
-_known: dict[str, list[int]] = {}
+_LINE_BREAK = "<0x0A>"  # a piece that joins no other
+_WORDS_IN_TEXT = 100
 
 
 @cache
@@ -33,16 +34,14 @@ def _model() -> tuple[Tokenizer, np.ndarray]:
     return tokenizer, load_file(folder / "weights" / "l2_supercat_256.safetensors")["embedding.weight"]
 
 
-def _pieces(tokenizer: Tokenizer, words: Sequence[str]) -> list[list[int]]:
-    """A stream asks for much the same words in every slice, so their pieces are remembered."""
-    pieces = {word: _known.get(word, []) for word in words}
-    new = [word for word, ids in pieces.items() if not ids]
-    encodings = tokenizer.encode_batch_fast(new, add_special_tokens=False)
-    pieces.update(zip(new, (encoding.ids for encoding in encodings), strict=True))
-    _known.update(pieces)
-    if len(_known) > _MOST_KNOWN:
-        _known.clear()
-    return [pieces[word] for word in words]
+def _pieces(tokenizer: Tokenizer, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The words' pieces as ragged rows. Many words make one text, as the tokenizer's cost is mostly for each text."""
+    lines = [word.replace("\n", " ") + "\n" for word in words]
+    texts = [" ".join(lines[rows]) for rows in row_blocks(len(lines), _WORDS_IN_TEXT)]
+    encodings = tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+    pieces = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int32)
+    ends = np.flatnonzero(pieces == tokenizer.token_to_id(_LINE_BREAK))
+    return np.r_[0, ends - np.arange(len(ends))], np.delete(pieces, ends)
 
 
 def word_vectors(words: Sequence[str], *, dimensions: int = 256) -> np.ndarray:
@@ -54,10 +53,10 @@ def word_vectors(words: Sequence[str], *, dimensions: int = 256) -> np.ndarray:
     tokenizer, table = _model()
     labels = np.asarray(words, object)
     foreign = like(pa.array(labels, pa.string()), _OTHER_SCRIPT)
-    pieces = _pieces(tokenizer, labels[~foreign].tolist())
-    used, columns = compact(np.fromiter(chain.from_iterable(pieces), np.int32), len(table))
+    indptr, pieces = _pieces(tokenizer, labels[~foreign].tolist())
+    used, columns = compact(pieces, len(table))
     vectors = np.empty((len(labels), dimensions), np.float32)
-    vectors[~foreign] = _sums(pieces, columns, table[used, :dimensions].astype(np.float32))
+    vectors[~foreign] = _sums(indptr, columns, table[used, :dimensions].astype(np.float32))
     vectors[foreign] = _hashed_vectors(labels[foreign], dimensions)
     return vectors
 
@@ -69,13 +68,13 @@ def _hashed_vectors(words: np.ndarray, dimensions: int) -> np.ndarray:
     columns, distinct = pd.factorize(np.array([*chain.from_iterable(parts)], object))
     hashes = [pd.util.hash_array(distinct, hash_key=f"{first:016}") for first in range(0, dimensions, 64)]
     bits = np.unpackbits(np.column_stack(hashes).astype("<u8").view(np.uint8), axis=1, count=dimensions)
-    return _sums(parts, columns, (2 * bits - np.float32(1)) * np.float32(_HASHED_VALUE))
+    indptr = offsets(np.array([len(part) for part in parts], int))
+    return _sums(indptr, columns, (2 * bits - np.float32(1)) * np.float32(_HASHED_VALUE))
 
 
-def _sums(parts: Sequence[Sized], columns: np.ndarray, table: np.ndarray) -> np.ndarray:
+def _sums(indptr: np.ndarray, columns: np.ndarray, table: np.ndarray) -> np.ndarray:
     """For each word, the sum of its parts' rows of a table. `columns` lists those rows, word after word."""
-    counts = (np.ones(len(columns), np.float32), columns, offsets(np.array([len(part) for part in parts], int)))
-    return csr_array(counts, shape=(len(parts), len(table))) @ table
+    return csr_array((np.ones(len(columns), np.float32), columns, indptr), (len(indptr) - 1, len(table))) @ table
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ SETTLED = 0.995  # the share of groups that a round may leave as they are and be
 MOVE_LENIENCY, MOVE_SIZE_BONUS = 0.7, 0.1
 
 
-def average_linkage(groups: Profiles, threshold: float, rule: Rule, *, by_vectors: bool = False) -> np.ndarray:
+def link_groups(groups: Profiles, threshold: float, rule: Rule, *, by_vectors: bool = False) -> np.ndarray:
     """Labels for the groups (given in order of their start), merged while their score reaches `threshold`.
 
     Partners are sought by shared terms. With `by_vectors` they are also sought by vectors, which an encoder's deserve.

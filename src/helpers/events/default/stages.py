@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.core.errors import InputError
 from helpers.events.default.bursts import split_bursts
-from helpers.events.default.linkage import average_linkage, reconsider
+from helpers.events.default.linkage import link_groups, reconsider
 from helpers.events.default.merge_queue import Rule, pair_scores
 from helpers.events.method import DAY
 from helpers.events.model import Level
@@ -57,7 +57,7 @@ class AverageLinkage(Level):
 
     def group(self, groups: Profiles, horizon: float, *, by_vectors: bool = False) -> np.ndarray:
         """A label for each of the groups, which come in order of their start. See `candidate_pairs` for the rest."""
-        return average_linkage(groups, self.threshold, self.rule(horizon, groups), by_vectors=by_vectors)
+        return link_groups(groups, self.threshold, self.rule(horizon, groups), by_vectors=by_vectors)
 
     def find_events(self, network: Network, horizon: float) -> np.ndarray:
         profiles = self.measure(network).profiles()

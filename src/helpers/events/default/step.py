@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from helpers.core.arrays import firsts, renumber
 from helpers.events.default.bursts import split_bursts
-from helpers.events.default.linkage import average_linkage
+from helpers.events.default.linkage import link_groups
 from helpers.events.default.live_profiles import LiveProfiles
 from helpers.events.default.merge_queue import Rule, merge
 from helpers.events.live.groups import LiveGroups
@@ -76,7 +76,7 @@ class DefaultStep(StreamStep):
             labels = merge(groups, *_alike(groups, len(new), rule, stage.threshold), rule, stage.threshold)
         else:
             order = np.argsort(groups.start, kind="stable")
-            labels = average_linkage(groups.take(order), stage.threshold, rule)[np.argsort(order)]
+            labels = link_groups(groups.take(order), stage.threshold, rule)[np.argsort(order)]
         if stage.bursts and (arrivals.flagged or len(new) >= BUSY):
             labels = self._cut_at_lulls(sample.roots, labels, len(new))
         self._join_where_free(live.threads, sample.roots, labels)
@@ -119,7 +119,7 @@ class DefaultStep(StreamStep):
         sample = live.sample(live.stories, np.r_[found, unrevised], STORY_SAMPLE)
         stage, order = self.method.story, np.argsort(sample.start, kind="stable")
         groups, roots = self.for_stories.of(sample).take(order), sample.roots[order]
-        labels = average_linkage(groups, stage.threshold, stage.rule(horizon, self._all_stories()))
+        labels = link_groups(groups, stage.threshold, stage.rule(horizon, self._all_stories()))
         live.join(live.stories, roots, roots[firsts(labels)][labels])
         return int(np.count_nonzero(sample.rows < unrevised[0]))
 

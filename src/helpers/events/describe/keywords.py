@@ -37,7 +37,7 @@ def name_groups(groups: Groups, subjects: Subjects) -> tuple[pd.Series, pd.Serie
     parts = pc.split_pattern(as_strings(nodes["E"]["label"]), " ")
     spelt = pc.index_in(pc.utf8_lower(parts.flatten()), as_strings(nodes["K"]["label"])).fill_null(-1)
     arrays = (words.indptr, words.indices, entities.indptr, entities.indices, parts.offsets, spelt)
-    counts, columns = _with_whole_names(*(np.asarray(array).astype(np.int64) for array in arrays))
+    counts, columns = _with_whole_names(*(np.asarray(array).astype(np.int64) for array in arrays), len(nodes["K"]))
     return (
         joined(as_strings(nodes["K"]["label"]).take(columns), offsets(counts), " "),
         joined_labels(entities, nodes["E"], "; "),
@@ -79,13 +79,14 @@ def _with_whole_names(
     names: np.ndarray,
     part_indptr: np.ndarray,
     parts: np.ndarray,
+    vocabulary: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """How many keywords each group has, and those keywords, given its best words and its best names.
 
     Each word is followed, or led, by the rest of the best name that holds it and whose words are all still free.
     """
     counts, chosen, total = np.zeros(len(indptr) - 1, np.int64), np.empty(len(words), np.int64), 0
-    free_in = np.full(max(words.max() if len(words) else 0, parts.max() if len(parts) else 0) + 2, -1)
+    free_in = np.full(vocabulary + 1, -1)  # the last stands for a part that is no keyword
     for group in range(len(counts)):
         free_in[words[indptr[group] : indptr[group + 1]]] = group
         for entry in range(indptr[group], indptr[group + 1]):

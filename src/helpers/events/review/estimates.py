@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv
 
 from helpers.events.review.pairs import TOGETHER
 
@@ -15,7 +14,7 @@ JEFFREYS = 0.5  # the prior's weight on each answer
 FALL = 2  # by how much the rate of misses is expected to fall from one band to the next
 
 
-class Estimate(NamedTuple):
+class Proportion(NamedTuple):
     value: float
     low: float
     high: float
@@ -24,10 +23,10 @@ class Estimate(NamedTuple):
         return "unknown" if np.isnan(self.value) else f"{self.value:.2f} ({self.low:.2f} to {self.high:.2f})"
 
 
-UNKNOWN = Estimate(np.nan, np.nan, np.nan)
+UNKNOWN = Proportion(np.nan, np.nan, np.nan)
 
 
-def precision_and_recall(strata: np.ndarray, same: np.ndarray, sizes: Sequence[float]) -> tuple[Estimate, Estimate]:
+def precision_and_recall(strata: np.ndarray, same: np.ndarray, sizes: Sequence[float]) -> tuple[Proportion, Proportion]:
     """Of all pairs, from each answered pair's stratum and answer. A figure is UNKNOWN if a stratum of it has no answer.
 
     Each answer is weighted by the pairs that it stands for. Precision has Clopper and Pearson's interval.
@@ -40,13 +39,15 @@ def precision_and_recall(strata: np.ndarray, same: np.ndarray, sizes: Sequence[f
     true_pairs = size * yes / np.maximum(asked, 1)
     recall = float(true_pairs[TOGETHER] / true_pairs.sum())
     low, high = _recall_interval(yes, asked - yes, size)
-    return precision, Estimate(recall, min(low, recall), max(high, recall))
+    return precision, Proportion(recall, min(low, recall), max(high, recall))
 
 
-def _proportion(yes: float, asked: float) -> Estimate:
+def _proportion(yes: float, asked: float) -> Proportion:
+    from scipy.special import betaincinv  # which a detection need not load
+
     low = betaincinv(yes, asked - yes + 1, TAIL) if yes else 0
     high = betaincinv(yes + 1, asked - yes, 1 - TAIL) if yes < asked else 1
-    return Estimate(float(yes / asked), float(low), float(high))
+    return Proportion(float(yes / asked), float(low), float(high))
 
 
 def _recall_interval(yes: np.ndarray, no: np.ndarray, size: np.ndarray) -> tuple[float, float]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from helpers.core.errors import InputError
 from helpers.events.review.answers import ANSWER, NO, YES, Judged, read_answers
-from helpers.events.review.estimates import Estimate, cohens_kappa, krippendorffs_alpha, precision_and_recall
+from helpers.events.review.estimates import Proportion, cohens_kappa, krippendorffs_alpha, precision_and_recall
 from helpers.events.review.key import Key
 
 MAJORITY = "majority"
@@ -22,7 +22,7 @@ class Validation:
 
     Attributes
     ----------
-    precision, recall : Estimate
+    precision, recall : Proportion
         `value`, `low` and `high`. With several sheets, by each pair's majority; a tie counts as half a yes.
     scores : DataFrame
         The same for each sheet, with the number of its answers.
@@ -35,8 +35,8 @@ class Validation:
     level: str
     judges: int
     answered: int
-    precision: Estimate
-    recall: Estimate
+    precision: Proportion
+    recall: Proportion
     scores: pd.DataFrame
     agreement: pd.DataFrame
     alpha: float
@@ -94,6 +94,6 @@ def majority(answers: pd.DataFrame) -> pd.Series:
     return (1 + np.sign(answers.mean(axis=1) - 0.5)) / 2
 
 
-def _estimates(key: Key, answers: pd.Series) -> tuple[Estimate, Estimate]:
+def _estimates(key: Key, answers: pd.Series) -> tuple[Proportion, Proportion]:
     given = answers.dropna()
     return precision_and_recall(given.index.map(key.strata).to_numpy(int), given.to_numpy(), key.sizes)
