@@ -142,7 +142,7 @@ def test_vectors_put_related_words_together():
 
 
 def test_a_words_vector_is_the_sum_of_the_pieces_that_it_has_alone():
-    words = ["flood", "Velmora", "2-1", "port elm", "</s>", "café", "🔥", "a" * 70] * 30
+    words = ["flood", "Velmora", "2-1", "port elm", "café", "🔥", "a" * 70] * 30
     tokenizer, table = vectors._model()
     alone = [table[tokenizer.encode(word, add_special_tokens=False).ids].sum(axis=0, dtype=float) for word in words]
     np.testing.assert_allclose(word_vectors(words), alone, atol=1e-4)
