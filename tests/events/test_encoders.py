@@ -108,5 +108,8 @@ def test_the_real_multilingual_model_joins_languages_and_encodes_a_text_once(mon
     stories = EventDetector(encoder=MULTILINGUAL).fit(posts).story_labels_
     assert cluster_scores(posts["story"], stories)["ARI"] == 1
     assert len(set(EventDetector().fit(posts).story_labels_)) == len(posts)
+    with_others = encoders.SentenceEncoder(MULTILINGUAL).encode(posts)
+    alone = [encoders._sentence_model(MULTILINGUAL).encode([text])[0] for text in posts["text"]]
+    np.testing.assert_allclose(with_others, alone, rtol=1e-3, atol=1e-4)
     monkeypatch.setattr(encoders, "_sentence_model", None)
     assert EventDetector(encoder=MULTILINGUAL).fit(posts).story_labels_.tolist() == stories.tolist()

@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -57,14 +58,20 @@ class SentenceEncoder(Encoder):
             db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
             known = dict(row for key in keys for row in db.execute("SELECT * FROM vectors WHERE key = ?", [key]))
             missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-            waiting = sorted(missing, key=lambda key: len(missing[key]))  # texts of one length need no padding
-            for block in progress(row_blocks(len(waiting), _BATCH), "Encoding"):
-                vectors = _sentence_model(self.model).encode([missing[key] for key in waiting[block]])
-                new = {key: row.astype("<f2").tobytes() for key, row in zip(waiting[block], vectors, strict=True)}
+            for batch in progress(self._batches(missing), "Encoding"):
+                vectors = _sentence_model(self.model).encode([missing[key] for key in batch])
+                new = {key: row.astype("<f2").tobytes() for key, row in zip(batch, vectors, strict=True)}
                 with db:
                     db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", new.items())
                 known |= new
         return np.frombuffer(b"".join(known[key] for key in keys), "<f2").reshape(len(keys), -1)
+
+    def _batches(self, texts: dict[bytes, str]) -> list[list[bytes]]:
+        """The keys in batches of one number of tokens. Padding costs time, and changes the rounding."""
+        by_length = defaultdict(list)
+        for key, text in texts.items():
+            by_length[_sentence_model(self.model).preprocess([text])["input_ids"].numel()].append(key)
+        return [keys[block] for keys in by_length.values() for block in row_blocks(len(keys), _BATCH)]
 
     def _identity(self) -> str:
         """The model's name. One in a folder may be trained again, so the times of its files count too."""
@@ -73,13 +80,16 @@ class SentenceEncoder(Encoder):
 
 @cache
 def _sentence_model(name: str) -> Any:
+    """The model, in 16 bits on a processor that computes in them: the vectors are kept in no more."""
     try:
-        return extra("sentence_transformers", "transformers").SentenceTransformer(name)
+        model = extra("sentence_transformers", "transformers").SentenceTransformer(name)
     except InputError:
         raise
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"{name}: is neither a .npy file nor a sentence-transformers model: {cause}") from error
+    native = model.device.type == "cpu" and extra("torch", "transformers").cpu.get_capabilities().get("avx512_bf16")
+    return model.bfloat16() if native else model
 
 
 @dataclass(frozen=True, eq=False)
