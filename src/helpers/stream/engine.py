@@ -27,7 +27,7 @@ from helpers.stream.store.slices import ClosedSlice, closed_slices
 from helpers.text.copies import copy_keys
 from helpers.text.tokenizer import tokenize_distinct
 
-BLOCK_SLICES, BLOCK_POSTS = 128, 20_000  # read at once, at most
+BLOCK_SLICES, BLOCK_POSTS = 512, 20_000  # read at once, at most
 
 
 @dataclass
@@ -42,6 +42,9 @@ class Block:
     outcomes: list[SliceOutcome] = field(default_factory=list)
     saved: int = 0  # slices
     lone_ids: list[np.ndarray] = field(default_factory=list)  # by slice: levels x instances without a keyword
+
+    def __post_init__(self) -> None:
+        self.begins, self.worded = self.posts["begins"].to_numpy(), self.posts["worded"].to_numpy()
 
 
 class Engine:
@@ -116,7 +119,7 @@ class Engine:
         beat = self.pulse.advance(rows, closed)
         watch.lap("heartbeat")
 
-        begins, worded = (block.posts[name].to_numpy()[rows] for name in ("begins", "worded"))
+        begins, worded = block.begins[rows], block.worded[rows]
         last_event, merges = live.events.last_id, len(live.events.merges)
         new = live.arrive(int(np.count_nonzero(begins & worded)), closed.number)
         progress.instances += int(np.count_nonzero(begins))

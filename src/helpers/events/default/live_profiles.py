@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
+from helpers.core.arrays import offsets
+from helpers.core.compiled import compiled
 from helpers.events.default.stages import AverageLinkage
 from helpers.events.live.growing import Growing, GrowingMatrix
 from helpers.events.live.state import LiveState, Sample
@@ -45,10 +48,55 @@ class LiveProfiles:
 
     def of(self, sample: Sample) -> Profiles:
         """The profiles of the sampled groups."""
-        rows, times = sample.rows, self.live.times[sample.rows]
-        single = Profiles(self.terms.take(rows)[0], self.vectors.values[rows], np.ones(len(rows)), times, times, times)
-        return single.pool(sample.group, sample.weight)._replace(start=sample.start, end=sample.end)
+        order, terms = np.argsort(sample.group, kind="stable"), self.terms
+        members = offsets(np.bincount(sample.group)), sample.rows[order], sample.weight[order].astype(np.float32)
+        sums = _pool_terms(*members, terms.indptr.values, terms.indices.values, terms.data.values, len(terms.columns))
+        return Profiles(
+            terms=csr_array(sums, shape=(len(sample.roots), len(terms.columns))),
+            vectors=_pool_vectors(*members, self.vectors.values),
+            size=sample.size.astype(float),
+            time=np.bincount(sample.group, sample.weight * self.live.times[sample.rows]) / sample.size,
+            start=sample.start,
+            end=sample.end,
+        )
 
 
 def _node_names(network: Network, path: str) -> np.ndarray:
     return network.nodes[path[len(path) // 2]]["name"].to_numpy(object)
+
+
+@compiled
+def _pool_terms(
+    edges: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    width: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The CSR arrays of each group's weighted sum of its rows, which are `rows[edges[group] : edges[group + 1]]`."""
+    most = (indptr[rows + 1] - indptr[rows]).sum()
+    sums, columns, starts = np.zeros(most, np.float32), np.empty(most, np.int32), np.zeros(len(edges), np.int32)
+    place, used = np.full(width, -1, np.int32), 0  # where each column's latest sum stands
+    for group in range(len(edges) - 1):
+        for member in range(edges[group], edges[group + 1]):
+            for entry in range(indptr[rows[member]], indptr[rows[member] + 1]):
+                column = indices[entry]
+                if place[column] < starts[group]:
+                    place[column], columns[used] = used, column
+                    used += 1
+                sums[place[column]] += weights[member] * data[entry]
+        starts[group + 1] = used
+    return sums[:used], columns[:used], starts
+
+
+@compiled
+def _pool_vectors(edges: np.ndarray, rows: np.ndarray, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    sums = np.zeros((len(edges) - 1, vectors.shape[1]), np.float32)
+    for group in range(len(sums)):
+        for member in range(edges[group], edges[group + 1]):
+            total, vector, weight = sums[group], vectors[rows[member]], weights[member]
+            for dimension in range(len(vector)):
+                total[dimension] += weight * vector[dimension]
+    return sums

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from helpers.core.arrays import firsts, renumber
+from helpers.core.compiled import compiled
 from helpers.events.default.bursts import split_bursts
 from helpers.events.default.linkage import link_groups
 from helpers.events.default.live_profiles import LiveProfiles
@@ -159,9 +160,38 @@ def _in_sight(rows: int) -> int:
 
 def _alike(groups: Profiles, last: int, rule: Rule, least: float) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of groups that share a term and may score `least` or more, of which the later is among the `last`."""
-    first, divisors = len(groups.size) - last, rule.divisors(groups).astype(np.float32)
-    by_terms = groups.terms @ groups.terms[first:].T.toarray(order="C")
-    products = by_terms + groups.vectors @ groups.vectors[first:].T
-    left, right = np.nonzero((by_terms > 0) & (products >= np.outer(ROUNDING * least * divisors, divisors[first:])))
-    earlier = left < first + right
-    return left[earlier].astype(np.int32), (first + right[earlier]).astype(np.int32)
+    terms, by_vectors = groups.terms, groups.vectors @ groups.vectors[-last:].T
+    divisors = rule.divisors(groups).astype(np.float32)
+    found = _reaching(terms.indptr, terms.indices, terms.data, terms.shape[1], by_vectors, divisors, ROUNDING * least)
+    left, column = np.nonzero(found)
+    return left.astype(np.int32), (len(divisors) - last + column).astype(np.int32)
+
+
+@compiled
+def _reaching(
+    indptr: np.ndarray,
+    terms: np.ndarray,
+    weights: np.ndarray,
+    width: int,
+    by_vectors: np.ndarray,
+    divisors: np.ndarray,
+    least: float,
+) -> np.ndarray:
+    """Groups x the last groups, like `by_vectors`: whether the two are such a pair as `_alike` seeks."""
+    groups, last = by_vectors.shape
+    first, found, by_terms = groups - last, np.zeros(by_vectors.shape, np.bool_), np.zeros(last, np.float32)
+    # The terms of the last groups as linked lists. Going backwards, each list holds only the later groups.
+    head, following, holder = np.full(width, -1, np.int32), np.empty_like(terms), np.empty_like(terms)
+    for group in range(groups - 1, -1, -1):
+        for entry in range(indptr[group], indptr[group + 1]):
+            other = head[terms[entry]]
+            if group >= first:
+                following[entry], holder[entry], head[terms[entry]] = other, group - first, entry
+            while other >= 0:
+                by_terms[holder[other]] += weights[entry] * weights[other]
+                other = following[other]
+        for column in range(last):
+            product, needed = by_terms[column] + by_vectors[group, column], least * divisors[group]
+            found[group, column] = (by_terms[column] > 0) & (product >= needed * divisors[first + column])
+        by_terms[:] = 0
+    return found

@@ -123,6 +123,5 @@ def slice_mark(store: StreamStore, number: int) -> str | None:
 def as_frame(rows: list[tuple], **kinds: type) -> pd.DataFrame:
     """Rows of a query as a frame, given each column's name and type: `str`, `int` or `float`."""
     types = {str: pa.large_string(), int: pa.int64(), float: pa.float64()}
-    columns = zip(*rows, strict=True) if rows else [()] * len(kinds)
-    arrays = [pa.array(column, types[kind]) for column, kind in zip(columns, kinds.values(), strict=True)]
+    arrays = [pa.array([row[place] for row in rows], types[kind]) for place, kind in enumerate(kinds.values())]
     return pa.table(arrays, list(kinds)).to_pandas()

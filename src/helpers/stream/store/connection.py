@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 FILE = "stream.sqlite"
 _LOG = f"{FILE}-wal"  # SQLite's, which holds the latest changes
-_CACHE_KIB = 32_768
+_CACHE_KIB = 8192  # the system caches the file too, and a larger cache would only fill up as the store grows
 
 
 @contextmanager

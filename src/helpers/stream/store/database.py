@@ -52,9 +52,10 @@ class StreamStore:
 
     def write(self, sql: str, *columns: Iterable[Any]) -> None:
         """Run a statement in which `{rows}` is a VALUES clause, of the rows that these columns make."""
-        for part in _parts(list(zip(*map(_listed, columns), strict=True))):
-            values = "VALUES " + ",".join([_marks(len(columns))] * len(part))
-            self.db.execute(sql.format(rows=values), tuple(chain.from_iterable(part)))
+        cells = list(chain.from_iterable(zip(*map(_listed, columns), strict=True)))
+        for part in _parts(cells, len(columns)):
+            values = "VALUES " + ",".join([_marks(len(columns))] * (len(part) // len(columns)))
+            self.db.execute(sql.format(rows=values), part)
 
     def get(self, key: str, default: Any = None) -> Any:
         """A value of the `state` table: bytes as they are, anything else through JSON."""
@@ -75,8 +76,9 @@ def _listed(column: Iterable[Any]) -> list[Any]:
     return column.tolist() if isinstance(column, np.ndarray) else list(column)
 
 
-def _parts(items: list[Any]) -> Iterator[list[Any]]:
-    return (items[first : first + _ROWS_A_STATEMENT] for first in range(0, len(items), _ROWS_A_STATEMENT))
+def _parts(cells: list[Any], columns: int = 1) -> Iterator[list[Any]]:
+    size = _ROWS_A_STATEMENT * columns
+    return (cells[first : first + size] for first in range(0, len(cells), size))
 
 
 def _marks(count: int) -> str:
