@@ -3,14 +3,14 @@
 load     slices of 60,000 posts, the paper's busiest, as a multiple of real time
 flat     time and memory of a slice over a stream ten times as long as its first part
 trec     the scores of a stream beside those of one batch
-replay   Events2012: the time and the stories of a replay, of one batch, and of River's TextClust (pip install river)
+replay   Events2012: the time and the stories of a replay, of one batch, and with --peers of River's TextClust
 alerts   the alerts and the timelines of the World Cup matches, in slices of a minute
 """
 
 import argparse
 import resource
+import shutil
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 from time import perf_counter, process_time
 
@@ -18,15 +18,17 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from helpers import EventDetector, StreamDetector, read_posts
+from helpers import StreamDetector
 from helpers.datasets import MATCHES, load_event_days, load_trec, load_worldcup, simulate
 from helpers.datasets.topics import load_truth
 from helpers.evaluation.stream import against_batch, match_alerts
+from helpers.evaluation.timing.processes import EVENTBOOK, cost_of
 from helpers.events.scores import cluster_scores
 from helpers.stream.report import SliceReport
 from helpers.text.stopwords import STOP_WORDS
 
 SLICE = 1800  # seconds
+FEW = 300  # posts in a round that is not timed
 START = pd.Timestamp("2024-03-04", tz="UTC")
 
 
@@ -64,18 +66,22 @@ def load(arguments: argparse.Namespace, folder: Path) -> None:
 
 
 def flat(arguments: argparse.Namespace, folder: Path) -> None:
-    """Ten simulated parts of ten daily slices, each with new names and words."""
-    rows = []
+    """Ten simulated parts of daily slices, each with new names and words.
+
+    The live state is renewed every 20,000 posts or so. A part must hold several renewals, or its mean shows only
+    whether one fell into it.
+    """
+    rows, days = [], arguments.slices
 
     def each(report: SliceReport) -> None:
         memory = psutil.Process().memory_info().rss / 2**20
-        rows.append({"part": part + 1, "retrieved": report.retrieved, "CPU": sum(report.cpu.values()), "MB": memory})
+        rows.append({"part": part + 1, "CPU": sum(report.cpu.values()), "MB": memory})
 
     stream = StreamDetector(store=folder, slice="1d", method=arguments.method, each=each)
     for part in range(10):
-        posts = simulate(10 * arguments.posts, seed=part, span="10d").posts
-        stream.fit(posts.assign(time=posts["time"] + pd.Timedelta(days=10 * part)))
-    print(pd.DataFrame(rows).groupby("part").agg({"retrieved": "median", "CPU": "mean", "MB": "max"}).round(2))
+        posts = simulate(days * arguments.posts, seed=part, span=f"{days}d").posts
+        stream.fit(posts.assign(time=posts["time"] + pd.Timedelta(days=days * part)))
+    print(pd.DataFrame(rows).groupby("part").agg({"CPU": ["mean", "median", "max"], "MB": ["median", "max"]}).round(2))
 
 
 def trec(arguments: argparse.Namespace, _: Path) -> None:
@@ -85,38 +91,39 @@ def trec(arguments: argparse.Namespace, _: Path) -> None:
 
 
 def replay(arguments: argparse.Namespace, folder: Path) -> None:
-    """Each way reads the same file, in a process that has run it on a few posts before."""
+    """Whole commands on the same file, in turns. A first round on a few posts does whatever is done only once."""
     posts = load_event_days("events2012", arguments.part)
-    for name, rows in [("few.csv", posts[:300]), ("posts.csv", posts)]:
-        rows[["id", "time", "text", "user"]].to_csv(folder / name, index=False)
-    ways = {
-        "batch": lambda file: EventDetector(method=arguments.method).detect(file).posts["story"],
-        "stream": lambda file: (
-            StreamDetector(store=folder / file.stem, method=arguments.method).fit(file).posts()["story"]
-        ),
-        **({"River's TextClust": text_clust} if find_spec("river") else {}),
+    file, store, results, words = (folder / name for name in ("posts.csv", "store", "results", "words.txt"))
+    words.write_text("\n".join(STOP_WORDS), encoding="utf-8")
+    commands = {
+        "detect": (*EVENTBOOK, "detect", file, "--out", results, "--method", arguments.method),
+        "stream": (*EVENTBOOK, "stream", file, "--store", store, "--method", arguments.method),
     }
-    for name, stories in ways.items():
-        stories(folder / "few.csv")
-        wall, cpu = perf_counter(), process_time()
-        found = stories(folder / "posts.csv")
-        wall, cpu, scores = perf_counter() - wall, process_time() - cpu, cluster_scores(posts["story"], found)
-        print(
-            f"{name}: {wall:.1f} s wall, {cpu:.1f} s CPU, AMI {scores['AMI']:.3f}, ARI {scores['ARI']:.3f}", flush=True
-        )
+    if arguments.peers:
+        river = (arguments.peers, Path(__file__).parent / "peers" / "river_textclust.py", file, words)
+        commands |= {"River": (*river, folder / "river.csv"), "River, learning only": river}
+    rows = []
+    for chosen in [posts[:FEW], *[posts] * arguments.rounds]:
+        chosen[["id", "time", "text", "user"]].to_csv(file, index=False, lineterminator="\r\n")
+        shutil.rmtree(store, ignore_errors=True)
+        for name, command in commands.items():
+            began, cost = children_seconds(), cost_of(*command)
+            rows.append({"way": name, "wall": cost.seconds, "CPU": children_seconds() - began, "MB": cost.megabytes})
+
+    found = {"detect": pd.read_csv(results / "posts.csv", dtype=str), "stream": StreamDetector(store=store).posts()}
+    found |= {"River": pd.read_csv(folder / "river.csv", dtype=str)} if arguments.peers else {}
+    scores = {
+        name: cluster_scores(posts["story"], table.set_index("id")["story"][posts["id"]].to_numpy(int))
+        for name, table in found.items()
+    }
+    costs = pd.DataFrame(rows[len(commands) :]).groupby("way", sort=False).min()
+    print(costs.round(1).join(pd.DataFrame(scores).T.round(3)))
 
 
-def text_clust(file: Path) -> pd.Series:
-    """Each post's micro-cluster as it is learned, with River's own settings."""
-    from river import cluster, feature_extraction
-
-    words = feature_extraction.BagOfWords(lowercase=True, stop_words=set(STOP_WORDS))
-    model = cluster.TextClust(real_time_fading=False)
-    learned = []
-    for text in read_posts(file)["text"]:
-        model.learn_one(bag := words.transform_one(text))
-        learned.append(model.predict_one(bag))
-    return pd.Series(learned)
+def children_seconds() -> float:
+    """The CPU time of the commands that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def alerts(arguments: argparse.Namespace, _: Path) -> None:
@@ -133,7 +140,9 @@ def main() -> None:
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--method", choices=["default", "paper"], default="default")
     parser.add_argument("--posts", type=int, help="in a slice (load: 60,000; flat: 1,000)")
-    parser.add_argument("--slices", type=int, default=12, help="load: half hours to replay (12)")
+    parser.add_argument("--slices", type=int, help="load: half hours to replay (12); flat: in each part (50)")
+    parser.add_argument("--peers", metavar="PYTHON", help="replay: a Python that has River installed")
+    parser.add_argument("--rounds", type=int, default=2, help="replay: runs of each command, whose best counts (2)")
     parser.add_argument("--simulated", action="store_true", help="load: use no real posts")
     parser.add_argument("--knowledge", metavar="public|DIR", help="load: a knowledge base")
     parser.add_argument(
@@ -142,6 +151,7 @@ def main() -> None:
     parser.add_argument("--matches", nargs="+", choices=MATCHES, metavar="MATCH", help="alerts: which matches (all)")
     arguments = parser.parse_args()
     arguments.posts = arguments.posts or (60_000 if arguments.job == "load" else 1000)
+    arguments.slices = arguments.slices or (12 if arguments.job == "load" else 50)
     pd.set_option("display.width", 200, "display.max_columns", 20, "display.max_rows", 500)
     with tempfile.TemporaryDirectory() as folder:
         jobs[arguments.job](arguments, Path(folder))
