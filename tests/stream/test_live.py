@@ -52,6 +52,13 @@ def test_bad_lines_are_listed_and_odd_ones_are_read(piped, tmp_path):
     assert result.skipped["line"].tolist()[:3] == [5, 6, 7]
 
 
+def test_every_line_that_is_not_blank_is_a_post_or_is_listed(lines, piped, tmp_path):
+    odd = ["[[[[", "]", ",", "[]", "[[]]", "{}", "null", "7", '""', "[1, 2]", '{"data": []}']
+    result = piped(tmp_path, lines[0] + "\n".join(odd).encode()).snapshot()
+    assert len(result.posts) == 1 and set(result.skipped["line"]) == set(range(2, len(odd) + 2))
+    assert result.skipped["content"][0] == "[[[["
+
+
 def test_input_that_holds_no_post_is_an_error_and_is_kept(piped, tmp_path):
     with pytest.raises(InputError, match="one JSON object a line"):
         piped(tmp_path, b"time,text\n2024-05-01,hello\n")

@@ -17,7 +17,7 @@ from helpers.posts.files import list_files
 from helpers.posts.merge import Reading, merge
 from helpers.posts.records import RecordReader
 from helpers.posts.selection import Selection
-from helpers.posts.shapes import NAMES
+from helpers.posts.shapes import NAMES, NO_POST
 from helpers.posts.sheets import read_frame
 from helpers.posts.table import ReadOptions
 from helpers.posts.times import find_zone
@@ -86,6 +86,7 @@ def read_records(
     """
     settings = _checked(options)
     values = [decode_line(record) if type(record) is bytes else record for record in records]
+    values = [NO_POST if value == [] else value for value in values]  # such as brackets alone, which would give no row
     lines = range(1, len(records) + 1) if lines is None else lines
     tables = RecordReader(name, settings).tables(values, lines, lambda: records)
     return _with_posts(BatchReader(settings).read(tables), settings)
