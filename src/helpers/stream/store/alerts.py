@@ -10,16 +10,16 @@ Alert = dict[str, Any]
 REMEMBERED = 5000  # latest alerts, whose events raise no other
 
 
-def alerted_events(store: StreamStore) -> set[int | None]:
-    """The current ids of the events that have had an alert."""
-    rows = store.rows("SELECT event FROM alerts ORDER BY number DESC LIMIT ?", REMEMBERED)
-    return {current_id(store, "event", event) for (event,) in rows}
+def alerted(store: StreamStore) -> tuple[set[int], set[int]]:
+    """The current ids of the events that have had an alert, and the slices that raised those."""
+    rows = store.rows("SELECT event, slice FROM alerts ORDER BY number DESC LIMIT ?", REMEMBERED)
+    return {current_id(store, "event", event) or event for event, _ in rows}, {number for _, number in rows}
 
 
 def add_alert(store: StreamStore, alert: Alert) -> None:
     number = store.value("SELECT coalesce(max(number), 0) + 1 FROM alerts")
     line = json.dumps({**alert, "alert": number})
-    store.db.execute("INSERT INTO alerts VALUES (?, ?, ?)", (number, alert["event"], line))
+    store.db.execute("INSERT INTO alerts VALUES (?, ?, ?, ?)", (number, alert["event"], alert["slice"], line))
 
 
 def undelivered(store: StreamStore) -> list[Alert]:

@@ -76,7 +76,7 @@ CREATE INDEX events_by_change ON events (changed);
 CREATE INDEX stories_by_change ON stories (changed);
 
 -- `line` is the alert as JSON, and blank once it has been delivered.
-CREATE TABLE alerts (number INTEGER PRIMARY KEY, event INTEGER NOT NULL, line TEXT NOT NULL);
+CREATE TABLE alerts (number INTEGER PRIMARY KEY, event INTEGER NOT NULL, slice INTEGER NOT NULL, line TEXT NOT NULL);
 
 CREATE VIEW labelled AS
 SELECT posts.seq, posts.id, time, text, user, file, row, threads.id AS thread, events.id AS event, events.parent AS story
