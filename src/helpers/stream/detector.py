@@ -16,7 +16,7 @@ from helpers.events.detector import Knowledge
 from helpers.events.model import Model
 from helpers.posts import read_batches, read_records
 from helpers.posts.load import Sources
-from helpers.stream.export import KINDS, Snapshot, shown_posts, snapshot
+from helpers.stream.export import SHOWN_KINDS, Snapshot, shown_posts, snapshot
 from helpers.stream.forget import forget
 from helpers.stream.report import SliceReport
 from helpers.stream.run import StreamRun
@@ -135,7 +135,7 @@ class StreamDetector(Estimator):
     def resolve(self, id_: int, kind: str = "event") -> int:
         """The id that an event or a story has now, whatever it was merged into."""
         with reading(self.store) as store:
-            if kind not in KINDS or (current := current_id(store, kind, int(id_))) is None:
+            if kind not in SHOWN_KINDS or (current := current_id(store, kind, int(id_))) is None:
                 raise InputError(f"{self.store}: there is no {kind} {id_}")
         return current
 

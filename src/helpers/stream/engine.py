@@ -14,7 +14,7 @@ from helpers.core.instants import unix_seconds
 from helpers.events.live.state import KINDS
 from helpers.events.live.step import Arrivals
 from helpers.stream.copies import fold_posts
-from helpers.stream.pulse import stored_pulse
+from helpers.stream.heartbeat import stored_heartbeat
 from helpers.stream.report import SliceReport
 from helpers.stream.settings import Setup
 from helpers.stream.state import StreamState, clustering_times, lone_groups
@@ -51,7 +51,7 @@ class Engine:
     """Clusters a store's slices. It may be kept from one opening of the store to the next."""
 
     def __init__(self, store: StreamStore, setup: Setup) -> None:
-        self.setup, self.state, self.pulse = setup, StreamState(store, setup), stored_pulse(store, setup)
+        self.setup, self.state, self.heartbeat = setup, StreamState(store, setup), stored_heartbeat(store, setup)
         self._position: tuple | None = _position(store)
 
     def suits(self, store: StreamStore) -> bool:
@@ -94,7 +94,7 @@ class Engine:
         of_kept, of_posts = numbers[: len(kept)], numbers[len(kept) :]
         keys = copy_keys(tokens.take(of_posts))
         posts = fold_posts(store, posts, keys, self.setup.horizons.event, state.progress.instances)
-        self.pulse.read(of_posts, tokens, posts["text"])
+        self.heartbeat.read(of_posts, tokens, posts["text"])
 
         is_new = (posts["begins"] & posts["worded"]).to_numpy()
         new = posts[is_new].set_index("instance")
@@ -116,7 +116,7 @@ class Engine:
     def _cluster(self, block: Block, place: int, watch: Stopwatch) -> None:
         live, progress, closed = self.state.live, self.state.progress, block.slices[place]
         rows = slice(block.edges[place], block.edges[place + 1])
-        beat = self.pulse.advance(rows, closed)
+        beat = self.heartbeat.advance(rows, closed)
         watch.lap("heartbeat")
 
         begins, worded = block.begins[rows], block.worded[rows]
@@ -161,7 +161,7 @@ class Engine:
             clustering.save_instances(store, posts, threads)
             clustering.save_slices(store, block.outcomes[block.saved :])
             erase_traces(store, erased_since(store, block.erasures))
-            store.put("tracker", self.pulse.to_bytes())
+            store.put("tracker", self.heartbeat.to_bytes())
         block.saved = done
 
 

@@ -20,7 +20,7 @@ from helpers.stream.store.results import labelled_posts, merges, skipped_table, 
 
 COMMAND = "export"
 FILES = (*folder.FILES, "merged.csv", "slices.csv", "heartbeat.csv", "keywords.csv")
-KINDS = ("event", "story")  # of the groups whose ids users see
+SHOWN_KINDS = ("event", "story")  # of the groups whose ids users see
 _COUNTS = ["slice", "start", "posts", "late", "repeated", "retrieved", "new_events", "merged_events"]
 WAITING_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>eventbook</title>
 <p>No slice of this stream has closed yet, so there are no events.</p></html>
@@ -60,7 +60,7 @@ class Snapshot:
     _origins: pd.DataFrame  # each post's `file` and `row`
 
     def __repr__(self) -> str:
-        events, stories = (self.posts[name].nunique() for name in KINDS)
+        events, stories = (self.posts[name].nunique() for name in SHOWN_KINDS)
         return f"Snapshot({len(self.posts):,} posts, {events:,} events, {stories:,} stories)"
 
     def _repr_html_(self) -> str | None:
@@ -91,7 +91,7 @@ def snapshot(folder: str | Path) -> Snapshot:
     with reading(folder) as store:
         setup, posts = stored_setup(store), labelled_posts(store)
         skipped, slices = skipped_table(store), slice_table(store)
-        pairs = [(kind, *merge) for kind in KINDS for merge in merges(store, kind)]
+        pairs = [(kind, *merge) for kind in SHOWN_KINDS for merge in merges(store, kind)]
         files = dict(sorted((known["path"], digest) for digest, known in store.with_prefix("file").items()))
     merged = pd.DataFrame(pairs, columns=["kind", "old", "current", "slice"])
     detection, origins = detection_of(setup, posts, skipped, files), posts[["file", "row"]]
@@ -102,7 +102,7 @@ def snapshot(folder: str | Path) -> Snapshot:
 
 def shown_posts(labelled: pd.DataFrame) -> pd.DataFrame:
     """The posts table, with each post's `slice` and its current `event` and `story`."""
-    return labelled[[*posts_table(labelled), "slice", *KINDS]]
+    return labelled[[*posts_table(labelled), "slice", *SHOWN_KINDS]]
 
 
 def _without_events() -> dict[str, Content]:

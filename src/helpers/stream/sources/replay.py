@@ -87,9 +87,7 @@ def _replay(run: StreamRun, spool: Spool, reading: dict[str, Any], close: bool) 
             _record_files(store, spool.files, reading)
             if close:
                 close_slice(store, flushed=True)
-        elif (start := stored_clock(store).start) is not None and start + seconds <= following[
-            0
-        ].time / 1e6 < time.time():
+        elif _ends_the_slice(following[0], stored_clock(store).start, seconds):
             close_slice(store, flushed=False)
 
     def reports() -> Iterator[object]:
@@ -102,6 +100,11 @@ def _replay(run: StreamRun, spool: Spool, reading: dict[str, Any], close: bool) 
 
     for _ in progress(reports(), "Slices", total=slices) if slices > LINES else reports():
         pass
+
+
+def _ends_the_slice(post: Post, start: float | None, seconds: float) -> bool:
+    """Whether the next post of a replay lies past the slice from `start`. One dated in the future does not count."""
+    return start is not None and start + seconds <= post.time / 1e6 < time.time()
 
 
 def _parts(moments: Iterable[list[Post]], seconds: float, most_slices: int) -> Iterator[list[Post]]:

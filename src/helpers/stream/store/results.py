@@ -16,7 +16,7 @@ _LABELLED = {"seq": int, "id": str, "time": int, "text": str, "user": str, "name
 _LABELLED |= dict.fromkeys(["row", "thread", "event", "story"], int)
 
 
-class Totals(NamedTuple):
+class StoreTotals(NamedTuple):
     slices: int
     posts: int
     late: int
@@ -71,9 +71,9 @@ def last_skipped(store: StreamStore) -> tuple[int, str] | None:
     return next(iter(store.rows("SELECT line, cause FROM skipped ORDER BY rowid DESC LIMIT 1")), None)
 
 
-def totals(store: StreamStore) -> Totals:
+def totals(store: StreamStore) -> StoreTotals:
     sql = f"SELECT count(*), (SELECT count(*) FROM posts), total(late), total({REPEATED}) FROM slices"
-    return Totals(*map(int, store.rows(sql)[0]))
+    return StoreTotals(*map(int, store.rows(sql)[0]))
 
 
 def version(store: StreamStore) -> tuple:

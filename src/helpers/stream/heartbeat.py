@@ -1,4 +1,4 @@
-"""The heartbeat on a stream: each slice is one slot."""
+"""Feeds a store's slices to the methods of `helpers.heartbeat`, each slice as one slot."""
 
 from abc import ABC, abstractmethod
 
@@ -9,7 +9,7 @@ from helpers.heartbeat.clock import Clock
 from helpers.heartbeat.mentions import mentions_in
 from helpers.heartbeat.paper.bags import paper_bags
 from helpers.heartbeat.paper.graph import heartbeat_graph
-from helpers.heartbeat.paper.wdhg import classify
+from helpers.heartbeat.paper.method import Wdhg
 from helpers.heartbeat.pulse import NO_RANKING
 from helpers.heartbeat.surprise import Beat, Tracker
 from helpers.stream.settings import Setup
@@ -20,11 +20,11 @@ from helpers.text.tokenizer import tokenize_distinct
 from helpers.text.tokens import Tokens
 
 TOP = 20
-GRAPHS = 5  # in the window of Saeed et al.'s Eq. 11, which here ends at the slice, so as not to look ahead
+GRAPHS = Wdhg.slots_in_window  # of Saeed et al.'s Eq. 11, whose window here ends at the slice, so as not to look ahead
 WARM_SLICES, WARM_POSTS = 100, 100_000  # that are scored again where a store has no tracker
 
 
-class Pulse(ABC):
+class LiveHeartbeat(ABC):
     @abstractmethod
     def read(self, numbers: np.ndarray, tokens: Tokens, texts: pd.Series) -> None:
         """Take the posts of the next slices: their texts, and each one's row in `tokens`."""
@@ -37,7 +37,7 @@ class Pulse(ABC):
         return b""
 
 
-class DefaultPulse(Pulse):
+class DefaultHeartbeat(LiveHeartbeat):
     def __init__(self, store: StreamStore, setup: Setup) -> None:
         state, done = store.get("tracker"), store.get("done", 0)
         self.tracker = Tracker.from_bytes(state) if state else Tracker()
@@ -57,7 +57,7 @@ class DefaultPulse(Pulse):
         return self.tracker.to_bytes()
 
 
-class PaperPulse(Pulse):
+class PaperHeartbeat(LiveHeartbeat):
     def __init__(self, store: StreamStore, setup: Setup) -> None:
         self.seconds, self.rules, done = setup.slice, setup.rules, store.get("done", 0)
         self.start, self.before = (slice_span(store, done)[0], slice_texts(store, done)) if done else (np.nan, [])
@@ -67,7 +67,8 @@ class PaperPulse(Pulse):
         self.texts = texts.tolist()
 
     def advance(self, posts: slice, closed: ClosedSlice) -> Beat:
-        before, after = self.before if abs(closed.start - self.start) < 1.5 * self.seconds else [], self.texts[posts]
+        adjacent = round(abs(closed.start - self.start) / self.seconds, 0) <= 1
+        before, after = self.before if adjacent else [], self.texts[posts]
         self.start, self.before = closed.start, after
         if closed.number == 1:
             return Beat(np.nan, np.nan, False, NO_RANKING)
@@ -76,13 +77,13 @@ class PaperPulse(Pulse):
         self.window = [*self.window, graph.aggregated_centrality][-GRAPHS:]
         window = [np.nan, *self.window]
         clock = Clock(np.arange(len(window)), 1, len(window))  # its first slot has no graph
-        columns = classify(pd.DataFrame({"centrality": window}), clock, score="centrality", omega=1.0)
+        columns = Wdhg().judge(pd.DataFrame({"centrality": window}), clock).columns
         flagged = bool(columns["flagged"][-1])
         return Beat(window[-1], columns["threshold"][-1], flagged, graph.ranking(TOP) if flagged else NO_RANKING)
 
 
-PULSES = {"default": DefaultPulse, "paper": PaperPulse}
+HEARTBEATS = {"default": DefaultHeartbeat, "paper": PaperHeartbeat}
 
 
-def stored_pulse(store: StreamStore, setup: Setup) -> Pulse:
-    return PULSES[setup.pipeline.method.name](store, setup)
+def stored_heartbeat(store: StreamStore, setup: Setup) -> LiveHeartbeat:
+    return HEARTBEATS[setup.pipeline.method.name](store, setup)
