@@ -113,4 +113,4 @@ def test_the_default_keeps_its_accuracy_on_real_posts(name):
     scores = pd.DataFrame(
         cluster_scores(posts[column], EventDetector().detect(posts).posts[column]) for posts in inputs()
     )
-    assert (scores[["AMI", "ARI"]].mean() > floors).all(), scores.mean()
+    assert (scores[["AMI", "ARI"]].mean() > list(floors)).all(), scores.mean()

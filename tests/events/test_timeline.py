@@ -66,6 +66,15 @@ def test_wordings_of_one_moment_are_one_event_at_any_time_scale(scale):
     assert unfolded.head(7)["keywords"].str.contains("okafor").sum() == 6
 
 
+@pytest.mark.parametrize(("delay", "events"), [(0, 1), (15, 2)])
+def test_a_flood_that_begins_while_another_is_under_way_is_the_next_happening(delay, events):
+    random = np.random.default_rng(0)
+    rows = talk(random, 9000) + burst(random, 2000, ["Elmford Rovers captain Brandt sent off, red card"], each=900)
+    rows += burst(random, 2000 + delay, ["Okafor scores a header against Elmford Rovers"], each=300)
+    posts = EventDetector(language="en").detect(table(rows)).posts
+    assert len({posts["event"][posts["text"].str.contains(name)].mode()[0] for name in ("Brandt", "Okafor")}) == events
+
+
 def test_the_cosine_of_courses_is_that_of_their_histograms():
     random = np.random.default_rng(0)
     times = np.sort(random.normal(0, 1, 600))

@@ -169,7 +169,8 @@ def test_the_words_within_a_hashtag_are_keywords_too():
 
 
 def test_everyday_frequencies_are_wordfreqs():
-    tokens = tokenize(["floods #FloodAlert", "Les pompiers sont sur le port de Velmora"])
+    texts = ["floods #FloodAlert", "Les pompiers sont sur le port de Velmora"]
+    tokens = tokenize(texts, TextRules(usual=("en", "fr")))
     found = dict(zip(keyword_matrix(tokens)[1]["label"], everyday_frequency(tokens), strict=True))
     flood = wordfreq.word_frequency("flood", "en") + wordfreq.word_frequency("floods", "en")
     assert found["flood"] == pytest.approx(flood, rel=0.01) and found["velmora"] == 0

@@ -18,19 +18,22 @@ SAMPLE_SCALE = 0.5  # of a group of n posts, a slow encoder sees this many times
 def encoded(encoder: Encoder, posts: pd.DataFrame, instances: Instances, horizon: float) -> Instances:
     """The instances, with a vector for each in their network.
 
-    A slow encoder sees a sample of each thread that the default finds without it, and the rest get the sample's mean.
+    It is the mean over the thread that the default finds without an encoder. So vectors only join what the keywords
+    left apart, whatever the scale of their cosines, and a slow encoder need see only a sample of each thread.
     """
     network, distinct = instances.network, posts.iloc[instances.rows]
     if not len(network):
         return instances
-    if not encoder.slow:
-        return replace(instances, network=replace(network, vectors=_unit_vectors(encoder, distinct)))
     threads = shipped_model().event.find_events(network, horizon)
-    lots = pd.util.hash_array(distinct["text"].to_numpy(object)).astype(float)  # so a rerun finds its sample cached
-    sample = places_in_group(threads, lots) < SAMPLE_SCALE * np.sqrt(np.bincount(threads))[threads]
+    sample = _sample(distinct["text"], threads) if encoder.slow else np.ones(len(threads), bool)
     own = _unit_vectors(encoder, distinct[sample])
     vectors = unit_rows(membership(threads[sample]) @ own)[threads]
     return replace(instances, network=replace(network, vectors=vectors))
+
+
+def _sample(texts: pd.Series, threads: np.ndarray) -> np.ndarray:
+    lots = pd.util.hash_array(texts.to_numpy(object)).astype(float)  # so a rerun finds its sample cached
+    return places_in_group(threads, lots) < SAMPLE_SCALE * np.sqrt(np.bincount(threads))[threads]
 
 
 def _unit_vectors(encoder: Encoder, posts: pd.DataFrame) -> np.ndarray:

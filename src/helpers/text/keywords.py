@@ -21,8 +21,13 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _JAPANESE_ENDING = r"^[\p{Hiragana}ー]+$"  # hiragana alone spells particles and the endings of verbs
-# Where the words of a hashtag meet: #ElmFire, #BBCNews, #elm_fire, #Elm2024.
-_JOINTS = {r"(\p{Ll})(\p{Lu})": r"\1 \2", r"(\p{Lu})(\p{Lu}\p{Ll})": r"\1 \2", r"[_\pN]+": " "}
+# Where the words of a hashtag meet: #BBCvsITV, #ElmFire, #BBCNews, #elm_fire, #Elm2024.
+_JOINTS = {
+    r"(\p{Lu}{2})(\p{Ll}{1,2}\p{Lu}{2})": r"\1 \2",
+    r"(\p{Ll})(\p{Lu})": r"\1 \2",
+    r"(\p{Lu})(\p{Lu}\p{Ll})": r"\1 \2",
+    r"[_\pN]+": " ",
+}
 
 
 @per_form
@@ -71,9 +76,9 @@ def with_tag_words(tokens: Tokens) -> Tokens:
     """The same posts, in which each hashtag is followed by the words that its capitals and underscores show.
 
     >>> from helpers.text.tokenizer import tokenize
-    >>> tokens = with_tag_words(tokenize(["#PrayForElm #elm_fire2024"]))
+    >>> tokens = with_tag_words(tokenize(["#PrayForElm #elm_fire2024 #ELMvsOAK"]))
     >>> tokens.words.take(tokens.ids).tolist()
-    ['prayforelm', 'pray', 'for', 'elm', 'elm_fire2024', 'elm', 'fire']
+    ['prayforelm', 'pray', 'for', 'elm', 'elm_fire2024', 'elm', 'fire', 'elmvsoak', 'elm', 'vs', 'oak']
     """
     by_form = _forms_with_words(tokens)
     by_token = (by_form.trimmed() if tokens.origin else by_form).take(tokens.ids)

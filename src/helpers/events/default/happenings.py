@@ -25,6 +25,7 @@ PIECES = 8  # a thread's course is a histogram of so many bins, each with an equ
 ROUNDS = 3
 SHARPNESS = 3  # a thread's strength is its size times its burstiness to this power
 LENIENCE = 0.3  # the cosine in time that is needed falls with the ratio of the sizes to this power
+UNDER_WAY = 0.2  # a flood that begins after this share of another's posts is the next happening, and stays apart
 ALIKE = 0.2  # the cosine of keywords that are much alike
 PARTNERS = 12  # leaders whose course a thread is compared with: those nearest to it in keywords
 BLOCK, BLOCK_LEADERS = 512, 1000  # threads that seek partners at once, and the most leaders among which they do
@@ -97,7 +98,8 @@ class Happenings(FoldStage):
         needed = self.timing * np.minimum(size[weaker] / size[stronger], 1) ** LENIENCE
         narrow = peak.crest[stronger] <= self.widest * np.where(words >= ALIKE, 2, 1)
         apart = np.abs(times[peak.item[weaker]] - times[peak.item[stronger]])
-        fit = np.flatnonzero((timing >= needed) & narrow & (apart <= horizon))
+        sequel = (size[weaker] >= self.flood) & (peak.onset[weaker] > _under_way(groups, peak)[stronger])
+        fit = np.flatnonzero((timing >= needed) & narrow & (apart <= horizon) & ~sequel)
         fit = fit[np.lexsort((-(words * timing**2)[fit], follower[fit]))]
         for group, other in zip(weaker[fit].tolist(), stronger[fit].tolist(), strict=True):
             if heads[group] == group and heads[other] == other:  # the best fit that has not itself been folded
@@ -141,6 +143,14 @@ class Courses(NamedTuple):
             overlap = np.minimum(self.stop[left, box, None], stop) - np.maximum(self.start[left, box, None], start)
             total += self.height[left, box] * (np.maximum(overlap, 0) * height).sum(axis=1)
         return total
+
+
+def _under_way(groups: np.ndarray, peak: Peaks) -> np.ndarray:
+    """For each group, the item by which UNDER_WAY of its items have come since its onset."""
+    members = membership(groups)
+    onsets = np.argsort(members.indices)[peak.onset]
+    places = onsets + (UNDER_WAY * np.diff(members.indptr)).astype(int)
+    return members.indices[np.minimum(places, members.indptr[1:] - 1)]
 
 
 def _partners(
