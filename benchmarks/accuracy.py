@@ -1,6 +1,6 @@
 """Score what needs a download, on the test days of Events2012 and Events2018, and write benchmarks/accuracy.csv.
 
-    python benchmarks/accuracy.py --bertopic PYTHON --work DIR
+    python benchmarks/accuracy.py --peers PYTHON --work DIR
 
 PYTHON has BERTopic installed. Its topics are kept in DIR, since they take a quarter of an hour.
 """
@@ -31,7 +31,7 @@ def bertopic_labels(corpus: str, posts: pd.DataFrame) -> dict[str, np.ndarray]:
     if not found.exists():
         posts.to_csv(given, index=False, lineterminator="\r\n")
         np.save(vectors, SentenceEncoder(BERTOPIC_MODELS[corpus]).encode(posts).astype(np.float32))
-        subprocess.run([OPTIONS.bertopic, HERE / "peers" / "bertopic_days.py", given, vectors, found], check=True)
+        subprocess.run([OPTIONS.peers, HERE / "peers" / "bertopic_days.py", given, vectors, found], check=True)
     topics = pd.read_csv(found)["topic"].to_numpy(int)
     return {"BERTopic": topics, "BERTopic, outliers alone": np.where(topics < 0, -1 - np.arange(len(topics)), topics)}
 
@@ -56,7 +56,7 @@ def share_in_main_story(encoder: str | None) -> float:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--bertopic", required=True, metavar="PYTHON")
+    parser.add_argument("--peers", required=True, metavar="PYTHON")
     parser.add_argument("--work", required=True, type=Path, metavar="DIR")
     OPTIONS = parser.parse_args()
     scores = pd.DataFrame(row for corpus in BERTOPIC_MODELS for row in day_scores(corpus))

@@ -147,5 +147,5 @@ def test_the_hash_follows_the_pinned_files(origin, monkeypatch):
 
 
 def test_an_unknown_name_lists_the_choices():
-    with pytest.raises(InputError, match="choose from crisislex, events2012, events2018, .*, worldcup"):
+    with pytest.raises(InputError, match=r"choose from crisislex, events2012, events2018, .*, worldcup"):
         on_disk("tweets")

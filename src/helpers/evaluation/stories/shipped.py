@@ -33,13 +33,13 @@ STORY_GRID: Grid = {
     "size_power": (0.1, 0.15, 0.2),
     "threshold": (0.056, 0.063, 0.07, 0.078, 0.087, 0.097),
 }
-# With an encoder, vectors weigh enough for posts that share no word to be joined, at both levels.
-ENCODER_DESIGN = replace(DESIGN, event=replace(DESIGN.event, weights={"K": 0.3, "V": 0.7}, threshold=0.52))
+# With an encoder, a cosine of 0.6 joins posts that share no word: a post and its translation mostly have more.
+ENCODER_DESIGN = replace(DESIGN, event=replace(DESIGN.event, weights={"K": 0.1, "V": 0.9}, threshold=0.55))
 ENCODER_GRID: Grid = {  # a story's vectors add up faster than its keywords: at 0.2 they join floods with floods
-    "weights": ({"K": 0.9, "V": 0.1},),
+    "weights": ({"K": 0.96, "V": 0.04}, {"K": 0.93, "V": 0.07}, {"K": 0.9, "V": 0.1}),
     "decay": (0.33,),
     "size_power": (0.15,),
-    "threshold": (0.06, 0.067, 0.075, 0.084),  # at 0.084, a third of the posts in other languages stay apart
+    "threshold": (0.056, 0.063, 0.07, 0.078),  # above these, a third of the posts in other languages stay apart
 }
 ENCODED_CORPORA = ("Events2012", "Events2018", "CrisisLex", "CrisisLex, overlaid")  # encoding is slow
 
