@@ -33,9 +33,10 @@ FEW = 600  # new instances for which it is quicker to compare each with every gr
 BUSY = 100  # new instances from which a slice is searched for lulls even if it is not flagged
 ROUNDING = 0.999  # a quick score may fall this far short of the exact one
 WINDOW = 20_000  # the latest instances, among which lulls and happenings are sought
-# A happening is folded once, when its course can be seen: when so many instances have come since its peak, or in a
-# young stream this share of all. Folding it again and again would let it swallow whatever talk goes on near it.
+# A happening is folded when its course can be seen: when so many instances have come since its peak, or in a young
+# stream this share of all.
 HINDSIGHT, HINDSIGHT_SHARE, LONGEST_STRIDE = 3000, 0.15, 2048
+AFTERMATH = 4000  # instances for which it then takes in more. With no end, it would swallow the talk that goes on
 
 
 class DefaultStep(StreamStep):
@@ -102,17 +103,17 @@ class DefaultStep(StreamStep):
         return labels
 
     def _fold_threads(self, first: int, *, final: bool) -> None:
-        """Fold the happenings that have come into sight since the last revision, which ended before the row `first`."""
+        """Fold the happenings that have lately come into sight. The last revision ended before the row `first`."""
         live, fold = self.live, self.method.fold
         if fold is None or not (final or _in_sight(first) < _in_sight(len(live))):
             return
-        rows = self._window(_in_sight(first) - HINDSIGHT)
-        roots, threads = np.unique(live.threads.root[rows], return_inverse=True)
-        happenings = fold.find_happenings(live.keyword_network(rows), threads, self.horizons.event)
-        peak = rows[peaks(happenings[threads], live.times[rows]).item][happenings]
-        due = (peak >= _in_sight(first)) & (final | (peak < _in_sight(len(live))))
-        due &= live.threads.facts["size"][roots] == live.events.facts["size"][live.events.root[roots]]  # not yet folded
-        self._join_where_free(live.events, live.events.root[roots[due]], happenings[due])
+        oldest = _in_sight(first) - AFTERMATH
+        rows = self._window(oldest)
+        roots, events = np.unique(live.events.root[rows], return_inverse=True)
+        happenings = fold.find_happenings(live.keyword_network(rows), events, self.horizons.event)
+        peak = rows[peaks(happenings[events], live.times[rows]).item][happenings]
+        due = (peak >= oldest) & (final | (peak < _in_sight(len(live))))
+        self._join_where_free(live.events, roots[due], happenings[due])
 
     def _group_stories(self, unrevised: np.ndarray) -> int:
         live, horizon = self.live, self.horizons.story
