@@ -61,19 +61,23 @@ def test_each_goal_has_one_alert_in_time_and_spam_has_none(streamed):
     assert stream.snapshot().heartbeat["flagged"][SPAM]
 
 
-def test_an_advert_that_names_the_scorer_does_not_take_the_alert_and_an_echo_raises_none(match, tmp_path):
-    random, minute = np.random.default_rng(0), next(iter(GOALS))
-    prizes = ["boots", "shirt", "scarf", "ball", "ticket", "cap", "flag", "mug"]
-    rows = [
-        (at, f"If Okafor scores a goal we give away a {' and '.join(random.permutation(prizes)[:3])}, just enter")
-        for at in np.arange(0, 25, 1 / 40)
-    ]
-    rows += [(minute + 3 + n / 90, f"Okafor scores: goal video replay, clip {n}") for n in range(90)]
-    minutes, texts = zip(*rows, strict=True)
+@pytest.mark.parametrize(
+    ("first", "last", "count", "words"),
+    [
+        pytest.param(19, 20, 6, "Okafor substitute", id="a weak flag before it"),
+        pytest.param(0, 25, 2000, "Okafor goal scores prize giveaway", id="a steady advert"),
+        pytest.param(24, 25, 200, "Okafor goal scores", id="an echo"),
+    ],
+)
+def test_talk_that_shares_its_words_does_not_change_a_goals_one_alert(first, last, count, words, match, tmp_path):
+    random, minutes = np.random.default_rng(0), np.linspace(first, last, count, endpoint=False)
+    chatter = " ".join(match["text"][:1000]).split()
+    texts = [" ".join(random.permutation([*words.split(), *random.choice(chatter, 8)])) for _ in range(count)]
     more = pd.DataFrame({"time": KICK_OFF + pd.to_timedelta(minutes, "min").round("s"), "text": texts})
-    posts, told = pd.concat([match[match["time"] < KICK_OFF + pd.Timedelta("25min")], more]), []
-    StreamDetector(store=tmp_path, slice="1min", each=lambda report: told.extend(report.alerts)).fit(posts)
-    assert [(alert["slice"] - 1, "give" in alert["title"]) for alert in told] == [(minute, False)]
+    posts = pd.concat([match[match["time"] < KICK_OFF + pd.Timedelta("25min")], more])
+    StreamDetector(store=tmp_path, slice="1min", alerts=tmp_path / "alerts").fit(posts)
+    (alert,) = map(json.loads, (tmp_path / "alerts").read_text().splitlines())
+    assert alert["slice"] == 21 and "prize" not in alert["keywords"]
 
 
 def test_a_kill_at_any_moment_neither_loses_an_alert_nor_doubles_one(match, streamed, tmp_path, monkeypatch):
