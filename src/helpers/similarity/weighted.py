@@ -58,12 +58,19 @@ class Profiles(NamedTuple):
         )
 
 
+class Running(NamedTuple):
+    """A stream's counts as they stood before each instance, with an item for each entry of a `half_path`."""
+
+    holders: np.ndarray  # the posts that had reached the entry's node
+    posts: np.ndarray  # all posts, on the scale of `background_size`
+
+
 @dataclass(frozen=True)
 class Background:
     """What is usual: how many posts have each node, and the sum of their vectors. A stream takes it from its past."""
 
     posts: float
-    frequency: Mapping[str, np.ndarray]  # path -> the number of posts that reach each of its middle nodes
+    frequency: Mapping[str, Running]  # by path; one that is not listed is counted in the network
     fresh: int  # the network's first instances, which are not yet in `vector_sum`
     vector_sum: np.ndarray | float = 0.0
 
@@ -130,7 +137,7 @@ def background_size(frequency: np.ndarray, posts: float) -> float:
     return posts * float(np.clip((share / by_chance) ** 2, 1, MOST_DILUTION))
 
 
-def node_weights(frequency: np.ndarray, posts: float, rarity: float) -> np.ndarray:
+def node_weights(frequency: np.ndarray, posts: float | np.ndarray, rarity: float) -> np.ndarray:
     """Inverse document frequency to a power, times the share of posts without the node.
 
     The second factor silences a word that is on every post even where rarity hardly counts, as for stories.
@@ -160,8 +167,11 @@ def weighted_kies(
 
     def weigh(name: str) -> csr_array:
         counts = half_path(network, name)
-        frequency = usual.frequency.get(name, np.bincount(counts.indices, minlength=counts.shape[1]))
-        weight = node_weights(frequency, usual.posts, rarity)
+        if name in usual.frequency:
+            data = counts.data * node_weights(*usual.frequency[name], rarity).astype(np.float32)
+            counts, weight = csr_array((data, counts.indices, counts.indptr), counts.shape), np.ones(counts.shape[1])
+        else:
+            weight = node_weights(np.bincount(counts.indices, minlength=counts.shape[1]), usual.posts, rarity)
         if name[len(name) // 2] == "K":
             weight *= lengths**specificity
             if novelty:

@@ -1,50 +1,57 @@
 """The profiles of a stream's live instances under one stage's measure, each computed once."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 
-from helpers.core.arrays import offsets
+from helpers.core.arrays import offsets, owners, places_in_group
 from helpers.core.compiled import compiled
 from helpers.events.default.stages import AverageLinkage
 from helpers.events.live.growing import Growing, GrowingMatrix
 from helpers.events.live.state import LiveState, Sample
 from helpers.hin.network import Network
-from helpers.similarity.weighted import Background, Profiles, half_path
+from helpers.similarity.weighted import Background, Profiles, Running, half_path
 
 
 class LiveProfiles:
-    """The first instances are measured as a batch is. All later ones are measured against those."""
+    """The first instances are measured as a batch is. A later one is measured against all that were read before it.
+
+    So a word that breaks out stops counting as rare, and does not draw all posts on its subject into one thread.
+    """
 
     def __init__(self, stage: AverageLinkage, live: LiveState) -> None:
         self.stage, self.live = stage, live
         self.terms, self.vectors = GrowingMatrix(), Growing(np.float32)
         self.background: Background | None = None
-        self.frequency: dict[str, pd.Series] = {}  # path -> how many of the first instances reach a node, by its name
+        self.dilution = 1.0  # the background's posts for each instance
+        self.holders = defaultdict[str, dict[str, int]](dict)  # path -> a node's name -> the instances that reach it
 
     def append(self, network: Network) -> None:
         """Append the instances of a network that has a keyword."""
         names = {path: _node_names(network, path) for path in {"K", *self.stage.paths} if network.has(path)}
+        running = {path: self._count(path, half_path(network, path), nodes.tolist()) for path, nodes in names.items()}
         if self.background is None:
             measure = self.stage.measure(network)
             self.background = replace(Background.of(network), fresh=0, vector_sum=measure.vector_sum)
-            for path, nodes in names.items():
-                counts = np.bincount(half_path(network, path).indices, minlength=len(nodes))
-                self.frequency[path] = pd.Series(counts, nodes)
+            self.dilution = self.background.posts / len(network)
         else:
-            unseen = pd.Series([], dtype=np.int64)
-            known = {
-                path: self.frequency.get(path, unseen).reindex(nodes, fill_value=0).to_numpy()
-                for path, nodes in names.items()
-            }
-            measure = self.stage.measure(network, replace(self.background, frequency=known))
+            measure = self.stage.measure(network, replace(self.background, frequency=running))
         profiles = measure.profiles()
         self.terms.append(
             profiles.terms, np.concatenate([f"{path.name} " + names[path.name] for path in measure.paths])
         )
         self.vectors.append(profiles.vectors)
+
+    def _count(self, path: str, reached: csr_array, nodes: list[str]) -> Running:
+        """Count the next instances, given the nodes that each reaches."""
+        holders, rows = self.holders[path], owners(reached.indptr)
+        before = np.array([holders.get(node, 0) for node in nodes], np.int64)
+        after = before + np.bincount(reached.indices, minlength=len(nodes))
+        holders.update(zip(nodes, after.tolist(), strict=True))
+        so_far = before[reached.indices] + places_in_group(reached.indices, -rows)
+        return Running(so_far, self.dilution * (len(self.vectors.values) + rows))
 
     def of(self, sample: Sample) -> Profiles:
         """The profiles of the sampled groups."""
