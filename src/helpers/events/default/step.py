@@ -36,7 +36,9 @@ WINDOW = 20_000  # the latest instances, among which lulls and happenings are so
 # A happening is folded when its course can be seen: when so many instances have come since its peak, or in a young
 # stream this share of all.
 HINDSIGHT, HINDSIGHT_SHARE, LONGEST_STRIDE = 3000, 0.15, 2048
-AFTERMATH = 4000  # instances for which it then takes in more. With no end, it would swallow the talk that goes on
+# For so many instances more, the threads that are left may be folded. A folded one never is again, or a happening
+# would swallow whatever goes on near it.
+AFTERMATH = 4000
 
 
 class DefaultStep(StreamStep):
@@ -109,11 +111,12 @@ class DefaultStep(StreamStep):
             return
         oldest = _in_sight(first) - AFTERMATH
         rows = self._window(oldest)
-        roots, events = np.unique(live.events.root[rows], return_inverse=True)
-        happenings = fold.find_happenings(live.keyword_network(rows), events, self.horizons.event)
-        peak = rows[peaks(happenings[events], live.times[rows]).item][happenings]
+        roots, threads = np.unique(live.threads.root[rows], return_inverse=True)
+        happenings = fold.find_happenings(live.keyword_network(rows), threads, self.horizons.event)
+        peak = rows[peaks(happenings[threads], live.times[rows]).item][happenings]
         due = (peak >= oldest) & (final | (peak < _in_sight(len(live))))
-        self._join_where_free(live.events, roots[due], happenings[due])
+        due &= live.threads.facts["size"][roots] == live.events.facts["size"][live.events.root[roots]]  # not yet folded
+        self._join_where_free(live.events, live.events.root[roots[due]], happenings[due])
 
     def _group_stories(self, unrevised: np.ndarray) -> int:
         live, horizon = self.live, self.horizons.story
