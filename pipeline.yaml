@@ -42,6 +42,9 @@ tasks:
   - source: notebooks/24_neighbourhood.ipynb
     product: "{{root}}/output/{{profile}}/24_neighbourhood/notebook.ipynb"
     params: {<<: *common, alone: true}
+  - source: notebooks/25_long_training.ipynb
+    product: "{{root}}/output/{{profile}}/25_long_training/notebook.ipynb"
+    params: {<<: *common, resources_: {curves: figures/long/curves.csv}}
 
   - source: notebooks/30_heartbeat.ipynb
     product: "{{root}}/output/{{profile}}/30_heartbeat/notebook.ipynb"

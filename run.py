@@ -2,6 +2,7 @@
 
   python run.py [TASK...]         build the quick profile: simulated data, no download
   python run.py paper [TASK...]   build on the public corpora, and rewrite figures/
+  python run.py long [OPTION...]  train both heads for the paper's 7,000 epochs; it goes on where it was stopped
   python run.py test [OPTION...]  lint, types and tests; the options go to pytest
   python run.py lab [OPTION...]   JupyterLab, on the start page; the options go to it
   python run.py book [paper]      open the built report in your browser
@@ -30,7 +31,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP, EXTRA, UNFINISHED, LOCK = (VENV / f"eventbook.{name}" for name in ("stamp", "extra", "unfinished", "lock"))
-COMMANDS = ("quick", "paper", "test", "lab", "book", "experiment", "compare")
+COMMANDS = ("quick", "paper", "long", "test", "lab", "book", "experiment", "compare")
 SUPPORTED = ((3, 11), (3, 12), (3, 13))
 START = "notebooks/README.md"
 TORCH = "torch==2.13.0"
@@ -227,6 +228,8 @@ def main(words: list[str]) -> int:
         return test(python, rest)
     if command == "lab":
         return lab(python, rest)
+    if command == "long":
+        return hand_over(python, ["helpers.evaluation.pairs.long", *rest])
     if command in ("experiment", "compare"):
         return hand_over(python, ["helpers.experiments", str(Path.cwd()), command, *rest])
     return hand_over(python, ["helpers.workbook.build", command, *rest])

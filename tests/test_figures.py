@@ -38,8 +38,8 @@ def test_no_keyword_of_the_heartbeats_match_is_a_handle_without_its_sign():
 def test_prose_that_a_simulated_run_shows_names_no_labelled_corpus():
     named = [
         path.name
-        for path in ROOT.glob("notebooks/[246]?_*.ipynb")
+        for path in ROOT.glob("notebooks/[2-6]?_*.ipynb")
         for cell in nbformat.read(path, 4).cells
-        if cell.cell_type == "markdown" and re.search("TREC|CrisisLex", cell.source)
+        if cell.cell_type == "markdown" and re.search("TREC|CrisisLex|Events201", cell.source)
     ]
     assert named == []

@@ -64,10 +64,11 @@ def planted(sign, sd):
 
     matchers = led_by("PP-GCN", [*peng_rules.MATCHERS, "PP-EW-GCN", "PA-GCN"]) | {"PP-SE-GCN": 0.5 + lead + wobble}
     pairs = at_both("task", ("event", "evolution"), folds(matchers, "accuracy", "F1"))
-    falls = [
-        (name, seed, fall)
-        for seed in range(4)
-        for name, fall in [("PA-GCN", 0.5 + lead + wobble[seed]), ("PP-GCN", 0.5)]
+    ends = {"PP-GCN": [0.8 + lead + wobble] * 2, "PA-GCN": [0.8 + 0 * wobble, 0.8 - lead - wobble]}
+    curves = [
+        ("event", name, epoch, development, *accuracies)
+        for name, both in ends.items()
+        for epoch, development, accuracies in zip((700, 7000), (0.9, 0.8), both, strict=True)
     ]
     ranked = pd.DataFrame({"rank": range(4), "same": 0.5 + lead + wobble, "different": 0.5 + wobble})
     sizes = np.array([1000, 2000, 4000, 8000])
@@ -83,10 +84,7 @@ def planted(sign, sd):
     return {
         "table1_folds": pairs,
         "gcn_folds": pairs,
-        "fig6_training": frame(
-            "task,method,seed,epoch,accuracy",
-            [("event", name, seed, 1 + 6999 * end, 1 - fall * end) for name, seed, fall in falls for end in (1, 0)],
-        ),
+        "fig6_long": frame("task,method,epoch,development,fold 0,fold 1,fold 2,fold 3", curves),
         "fig7_posts": ranked,
         "fig8_events": ranked,
         "fig9_thresholds": frame(
@@ -146,8 +144,14 @@ def test_the_same_leads_within_the_noise_are_inconclusive(tmp_path, sign):
 
 def test_a_light_stream_confirms_nothing_and_short_training_refutes_nothing():
     assert [check.outcome for check in peng_rules.keeps_up(planted(1, 0)["figure_12"].assign(posts=990))] == [OPEN]
-    curves = planted(-1, 0.001)["fig6_training"]
-    assert [check.outcome for check in peng_rules.angle_overfits(curves.replace({"epoch": {7000: 24}}))] == [OPEN]
+    curves = planted(-1, 0.001)["fig6_long"].replace({"epoch": {700: 2, 7000: 24}})
+    for rule in (peng_rules.angle_overfits, peng_rules.popularity_wins_in_the_end):
+        assert [check.outcome for check in rule(curves)] == [OPEN]
+
+
+def test_a_task_that_the_paper_does_not_have_decides_nothing():
+    ours, theirs = planted(-1, 0.001)["gcn_folds"].assign(task="related events"), planted(1, 0.001)["gcn_folds"]
+    assert [check.outcome for check in peng_rules.learned_weights_help(pd.concat([ours, theirs]))] == [MET, MET]
 
 
 def test_a_lead_must_be_over_every_rival_and_not_tiny():
@@ -196,7 +200,7 @@ def test_the_page_names_simulated_data_links_notebooks_and_escapes_text(tmp_path
     assert ("These verdicts are about simulated data" in page.text_content()) == quick
     assert set(page.xpath("//@href")) == {
         "20_training.html",
-        *(f"20_training/{name}" for name in ("fig6_training.png", "fig6_training.csv", "gcn_folds.csv")),
+        *(f"20_training/{name}" for name in ("fig6_training.png", "gcn_folds.csv")),
     }
     assert "planted <posts>" in page.text_content() and len(page.xpath("//tr[td]")) == len(CLAIMS)
 

@@ -118,6 +118,16 @@ def test_tuned_h_dbscan_is_the_detector_at_the_thresholds_that_the_baselines_sea
         assert np.array_equal(method.labels(corpus, level, tuned.settings), pd.factorize(expected)[0])
 
 
+def test_broad_events_are_the_detectors_stories_and_fixed_settings_reach_the_method(split):
+    corpus, untuned = Corpus(split[0]["event"]), {"event": {}, "story": {}}
+    stories = detector_method("default").labels(corpus, "story", untuned)
+    assert np.array_equal(detector_method("default", broad=True).labels(corpus, "event", untuned), stories)
+    method = tuned_h_dbscan(broad=True)
+    found = [method.at({"threshold": 0.3, "weights": level}).labels(corpus, "event", untuned) for level in untuned]
+    assert np.array_equal(found[0], tuned_h_dbscan().labels(corpus, "event", {"event": {"threshold": 0.3}}))
+    assert not np.array_equal(*found)
+
+
 def test_rebuilt_baselines_are_marked_in_the_table_and_the_plot(split):
     scores = compare([FIRST_STORY], *split, budget=1)
     assert scores["rebuilt"].tolist() == [True, False] * 2

@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 
 from helpers.datasets import simulate
-from helpers.evaluation.stream import against_batch, mix, retrieval_times, watch_stream
+from helpers.evaluation.stream import against_batch, busiest_days, mix, retrieval_times, watch_stream
 
 POSTS = simulate(300, span="2h").posts
 
@@ -26,3 +27,9 @@ def test_only_labelled_posts_are_scored_and_only_those_of_the_window():
     counts = posts.groupby(posts["time"].dt.floor("30min"))["event"].count().rolling(2, min_periods=1).sum()
     np.testing.assert_array_equal(scores["labelled"][scores["level"] == "event"], counts)
     assert scores["AMI"].min() > 0.3
+
+
+def test_the_busiest_days_follow_each_other():
+    days = np.repeat([1, 3, 4, 6], [4, 3, 2, 1])
+    posts = pd.DataFrame({"time": pd.to_datetime(24 * days + 5, unit="h", utc=True), "day": days})
+    assert busiest_days(posts, 2)["day"].tolist() == [3, 3, 3, 4, 4]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from helpers.datasets import load_knowledge, load_trec, on_disk, simulate
+from helpers.evaluation.pairs.shipped import seed_weights
 from helpers.events.catalogue import shipped_model
 from helpers.events.detector import EventDetector
 from helpers.events.labelled import Labelled
@@ -43,6 +44,20 @@ def test_a_level_without_labels_is_kept_and_a_seed_repeats(sample):
     assert first == second and first.event == start.event and first.story != start.story
     model = fit_paper([replace(sample, posts=sample.posts.drop(columns="story"))], start=START, seed=0, epochs=1)
     assert model.story == START.story and model.event != START.event
+
+
+def test_several_trainings_give_their_mean(sample):
+    spread, events_only = {}, replace(sample, posts=sample.posts.drop(columns="story"))
+    model = fit_paper([events_only], start=START, seed=4, epochs=1, repeats=2, each=spread.__setitem__)
+    assert spread["event"].index.tolist() == [4, 5] and spread["event"]["K"].nunique() == 2
+    assert model.event.weights == pytest.approx(spread["event"].mean().to_dict(), rel=1e-3)
+
+
+@pytest.mark.parametrize("name", ["paper", "paper-knowledge"])
+def test_shipped_weights_are_the_mean_of_their_seeds(name):
+    model, seeds = shipped_model("paper", knowledge=name != "paper"), seed_weights(name)
+    for level in ("event", "story"):
+        assert getattr(model, level).weights == pytest.approx(seeds.loc[level].mean().to_dict(), rel=2e-3)
 
 
 def test_stories_of_one_event_each_fit_only_a_threshold(sample):

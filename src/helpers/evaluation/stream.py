@@ -103,12 +103,20 @@ def mix(labelled: pd.DataFrame, crowd: pd.DataFrame, *, seed: int = 0) -> pd.Dat
     return pd.concat([labelled, crowd]).sort_values(["time", "id"], ignore_index=True)
 
 
+def busiest_days(posts: pd.DataFrame, days: int) -> pd.DataFrame:
+    """The posts of the run of so many days that holds the most."""
+    day = posts["time"].dt.floor("D")
+    last = day.value_counts().sort_index().rolling(f"{days}D").sum().idxmax()
+    return posts[day.between(last - pd.Timedelta(days=days - 1), last)].reset_index(drop=True)
+
+
 def watch_stream(posts: pd.DataFrame, *, window: int = 12, **options: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Stream posts. For each slice: its counts and CPU seconds by phase (Fig. 12), and its scores (Fig. 13).
 
     A slice is scored as soon as it is stored, on the labelled posts of the last `window` slices.
     """
-    labelled = posts.dropna(subset="story")[["id", "event", "story"]]
+    levels = [level for level in ("event", "story") if level in posts]
+    labelled = posts.dropna(subset="story")[["id", *levels]]
     starts, costs, scores = list[np.datetime64](), list[dict](), list[dict]()
 
     def each(report: SliceReport) -> None:
@@ -120,7 +128,7 @@ def watch_stream(posts: pd.DataFrame, *, window: int = 12, **options: Any) -> tu
             first = slice_span(store, max(report.slice - window + 1, 1))[1]
             found = labelled_posts(store, first)[["id", "event", "story"]]
         both = found.merge(labelled, on="id", suffixes=("", " truth"))
-        for level in ("event", "story"):
+        for level in levels:
             if (count := (truth := both[f"{level} truth"]).count()) > truth.nunique() > 1:
                 alone = cluster_scores(truth, np.arange(len(both)))["NMI"]
                 scored = cluster_scores(truth, both[level])

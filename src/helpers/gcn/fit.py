@@ -1,15 +1,16 @@
 """Fit the paper's method: PP-GCN learns the weights, and clustering scores choose its epoch and the thresholds."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from helpers.events.labelled import Labelled
 from helpers.events.paper.method import HDbscan, PaperMethod
-from helpers.gcn.graph import build_graph
+from helpers.gcn.graph import Graph, build_graph
 from helpers.gcn.model import PairwiseGCN
 from helpers.gcn.pairs import Sampler
 from helpers.gcn.thresholds import Clustering, best_threshold, true_events
@@ -22,17 +23,27 @@ _CANDIDATES = 5  # epochs whose weights are tried: each costs a join of every sa
 
 
 def fit_paper(
-    samples: Sequence[Labelled], *, start: PaperMethod, seed: int, epochs: int | None = None, head: str | None = None
+    samples: Sequence[Labelled],
+    *,
+    start: PaperMethod,
+    seed: int,
+    epochs: int | None = None,
+    head: str | None = None,
+    repeats: int = 1,
+    each: Callable[[str, pd.DataFrame], object] | None = None,
 ) -> PaperMethod:
     """Separate weights and thresholds for events and for stories. A level that no sample labels keeps `start`'s.
 
     Posts may be partly labelled. The story level trains on the true events where there are some, and on detected
     ones elsewhere; its epoch and threshold are chosen on detected events alone, as that is how it will be used.
-    `head` is "popularity" (PP-GCN) unless it is given as "angle" (PA-GCN).
+    `head` is "popularity" (PP-GCN) unless it is given as "angle" (PA-GCN). The weights are the mean of `repeats`
+    trainings, from `seed` on. `each` is given a level's name and the weights of each seed, if they were taken.
     """
     epochs = EPOCHS if epochs is None else epochs
     schedule = Schedule(epochs=epochs, every=max(-(-epochs // _CANDIDATES), 1))
-    fit_level = partial(_fit_level, schedule=schedule, head=head or "popularity", seed=seed)
+    fit_level = partial(
+        _fit_level, schedule=schedule, head=head or "popularity", seeds=range(seed, seed + repeats), each=each
+    )
     model = start
     if posts := [Clustering.of_posts(sample) for sample in samples if sample.has("event")]:
         stories = [_stories(clustering, start) for clustering in posts]
@@ -58,9 +69,10 @@ def _fit_level(
     *,
     schedule: Schedule,
     head: str,
-    seed: int,
+    seeds: Sequence[int],
+    each: Callable[[str, pd.DataFrame], object] | None,
 ) -> HDbscan:
-    """Train a GCN on `taught`, from equal weights, and keep the epoch whose weights cluster `judged` best.
+    """Train a GCN for each seed on `taught`, from equal weights. Keep the epoch whose mean clusters `judged` best.
 
     If none does better than `start`'s weights, those are kept and only their threshold is fitted.
     """
@@ -71,27 +83,31 @@ def _fit_level(
     if not len(sampler.anchors):
         log.info("The %s labels give no pairs to learn weights from, so only the threshold is fitted", column)
         return kept
-    graph = build_graph(*(clustering.network for clustering in taught), paths=start.paths, seed=seed)
+    graph = build_graph(*(clustering.network for clustering in taught), paths=start.paths, seed=seeds[0])
+    learned = pd.concat({seed: _learn(graph, sampler, schedule, head, seed) for seed in seeds}, names=["seed"])
+    # A path that these posts lack keeps its starting share, as other posts may have it.
+    shares = pd.Series(start.weights) / sum(start.weights.values())
+    learned = (learned * shares[learned.columns].sum()).reindex(columns=shares.index).fillna(shares)
+    means = learned.groupby("epoch").mean().map(lambda weight: float(f"{weight:.4g}"))
+    tried = {epoch: best_threshold(judged, weights.to_dict()) for epoch, weights in means.iterrows()}
+    log.debug("Threshold and AMI by epoch: %s", tried)
+    epoch = max(tried, key=lambda epoch: tried[epoch][1])
+    threshold, reached = tried[epoch]
+    message = "By %s, the GCN's weights of epoch %d reach AMI %.3f, and the starting weights %.3f"
+    log.info(message, column, epoch, reached, score)
+    if reached <= score:
+        return kept
+    if each:
+        each(column, learned.xs(epoch, level="epoch"))
+    return replace(start, weights=means.loc[epoch].to_dict(), threshold=threshold)
+
+
+def _learn(graph: Graph, sampler: Sampler, schedule: Schedule, head: str, seed: int) -> pd.DataFrame:
+    """Epochs x paths: the weights at each evaluation of one training."""
     with repeatable(seed):
         gcn = PairwiseGCN(graph, head=head)
-
-    def weights() -> dict[str, float]:
-        """The GCN's weights. A path that these posts lack keeps its starting share, as other posts may have it."""
-        total, learned = sum(start.weights.values()), gcn.weights()
-        share = sum(start.weights[path] for path in learned)
-        mixed = start.weights | {path: share * weight for path, weight in learned.items()}
-        return {path: float(f"{weight / total:.4g}") for path, weight in mixed.items()}
-
-    def evaluate() -> dict[str, float]:
-        return dict(zip(("threshold", "development"), best_threshold(judged, weights()), strict=True))
-
-    history = train(gcn, sampler, schedule, evaluate, seed=seed)
-    best = history.loc[history["development"].idxmax()]
-    message = "By %s, the GCN's weights of epoch %d reach AMI %.3f, and the starting weights %.3f"
-    log.info(message, column, best["epoch"], best["development"], score)
-    return (
-        replace(start, weights=weights(), threshold=float(best["threshold"])) if best["development"] > score else kept
-    )
+    history = train(gcn, sampler, schedule, lambda: {"development": 0.0, **gcn.weights()}, seed=seed)
+    return history.set_index("epoch")[list(graph.paths)]
 
 
 def _sampler(labels: list[np.ndarray], stories: list[np.ndarray] | None) -> Sampler:

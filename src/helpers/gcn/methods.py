@@ -58,6 +58,16 @@ def gcn_methods(schedule: Schedule, *, widths: Sequence[int] = WIDTHS) -> list[B
     return [neural(name, partial(_gcn, widths=widths, **options), schedule) for name, options in variants.items()]
 
 
+def judge_of(model: nn.Module) -> Judge:
+    """The log-odds of a network, as it is when asked."""
+
+    @torch.no_grad()
+    def judge(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return np.concatenate([model(left[block], right[block]).cpu().numpy() for block in row_blocks(len(left), 2048)])
+
+    return judge
+
+
 def _fit_at(fit: Callable[[Problem, Any, int], Fitted], problem: Problem, setting: Any) -> Fitted:
     return fit(problem, setting, problem.seed)
 
@@ -67,16 +77,13 @@ def _gcn(problem: Problem, **options: Any) -> nn.Module:
 
 
 def _fit_network(build: Callable[[Problem], nn.Module], schedule: Schedule, problem: Problem, setting: float) -> Fitted:
-    @torch.no_grad()
-    def judge(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return np.concatenate([model(left[block], right[block]).cpu().numpy() for block in row_blocks(len(left), 2048)])
-
     def evaluate() -> dict[str, float]:
         curves = problem.test_scores(judge) | class_vote(model, problem) if isinstance(model, PairwiseGCN) else {}
         return {"development": problem.development_accuracy(judge), **curves}
 
     with repeatable(problem.seed):
         model = build(problem)
+        judge = judge_of(model)
         history = train(model, problem.sampler(), replace(schedule, rate=setting), evaluate, seed=problem.seed)
     facts = {"epoch": history["epoch"][history["development"].idxmax()]}
     if isinstance(model, PairwiseGCN):
@@ -87,6 +94,8 @@ def _fit_network(build: Callable[[Problem], nn.Module], schedule: Schedule, prob
 @torch.no_grad()
 def class_vote(model: PairwiseGCN, problem: Problem) -> dict[str, float]:
     """The vote's accuracy over the test items whose class has training items. Only training items vote."""
+    if problem.listed:  # no item is held out
+        return {}
     asked, known = problem.sampler(TEST).anchors, np.flatnonzero((problem.part == TRAINING) & (problem.labels >= 0))
     embeddings = model.embed(np.r_[asked, known]).split([len(asked), len(known)])
     chosen = vote(model.head, embeddings[0], embeddings[1], problem.labels[known])

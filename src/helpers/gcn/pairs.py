@@ -60,3 +60,15 @@ class Sampler:
         other = self._group[0, left] + rng.integers(self._others[left])
         other += self._size[left] * (other >= self._class[0, left])
         return Pairs(np.r_[left, left], self._pool[np.r_[mate, other]], np.arange(2 * size) < size)
+
+
+class Listed:
+    """Draws as a `Sampler` does, but only from these pairs, which are laid out as a `Sampler` gives them."""
+
+    def __init__(self, pairs: Pairs) -> None:
+        self.pairs, self.anchors = pairs, np.unique(pairs.left)
+
+    def draw(self, rng: Generator, size: int) -> Pairs:
+        half = len(self.pairs.same) // 2
+        chosen = np.resize(rng.permutation(half), size)
+        return self.pairs.take(np.r_[chosen, half + chosen])

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from helpers.core.errors import InputError
 from helpers.core.progress import progress
-from helpers.gcn.pairs import Sampler
+from helpers.gcn.pairs import Listed, Sampler
 from helpers.posts.output import write_whole
 
 FORMAT = "1"
@@ -100,7 +100,7 @@ def step(
 
 def train(
     model: nn.Module,
-    sampler: Sampler,
+    sampler: Sampler | Listed,
     schedule: Schedule,
     evaluate: Callable[[], dict[str, float]],
     *,
@@ -113,7 +113,7 @@ def train(
     ----------
     model : torch.nn.Module
         It is left as it was when "development" was highest.
-    sampler : Sampler
+    sampler : Sampler or Listed
         Draws the training pairs.
     schedule : Schedule
     evaluate : callable
@@ -153,7 +153,7 @@ def train(
     return pd.DataFrame(record.history)
 
 
-def _identity(model: nn.Module, sampler: Sampler, schedule: Schedule, seed: int) -> str:
+def _identity(model: nn.Module, sampler: Sampler | Listed, schedule: Schedule, seed: int) -> str:
     """A hash of the untrained model, its data, the labels and the settings other than the number of epochs."""
     digest = xxhash.xxh3_128(f"{model} {seed} {asdict(schedule) | {'epochs': 0}}".encode())
     for values in [*model.parameters(), *model.buffers()]:
@@ -170,20 +170,31 @@ def _save(path: Path, run: str, model: nn.Module, optimiser: torch.optim.Optimiz
     )
 
 
-def _load(path: Path, run: str, model: nn.Module, optimiser: torch.optim.Optimizer) -> _Record:
+def epochs_done(path: Path) -> int:
+    """The epochs that a checkpoint holds, or 0 if there is none."""
+    return int(json.loads(_read(path)[0]["history"])[-1]["epoch"]) if path.exists() else 0
+
+
+def _read(path: Path) -> tuple[dict[str, str], dict[str, dict[str, Tensor]]]:
+    """A checkpoint's notes, and its tensors by part and name."""
     parts: dict[str, dict[str, Tensor]] = {}
     try:
         with safe_open(path, "pt") as file:
             notes = file.metadata() or {}
             if notes.get("eventbook_checkpoint") != FORMAT:
                 raise InputError(f"{path}: not an eventbook checkpoint of format {FORMAT}")
-            if notes["run"] != run:
-                raise InputError(f"{path}: a checkpoint of other data or settings; delete it, or name another file")
             for key in file.keys():  # noqa: SIM118 - the file is no dict
                 part, name = key.split("/")
                 parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
     except (SafetensorError, OSError) as error:
         raise InputError(f"{path}: not an eventbook checkpoint: {error}") from error
+    return notes, parts
+
+
+def _load(path: Path, run: str, model: nn.Module, optimiser: torch.optim.Optimizer) -> _Record:
+    notes, parts = _read(path)
+    if notes["run"] != run:
+        raise InputError(f"{path}: a checkpoint of other data or settings; delete it, or name another file")
     model.load_state_dict(parts.pop("now"))
     best = parts.pop("best")
     optimiser.load_state_dict(optimiser.state_dict() | {"state": {int(part): state for part, state in parts.items()}})

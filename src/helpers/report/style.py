@@ -19,7 +19,7 @@ _METHODS = {
     GREEN: ("LDA", "HPA-ED", "PA-GCN", "growth"),
     ORANGE: ("frequency difference", "CSCB-ED", "SVM", "TF-IDF", "product"),
     PINK: ("Doc-p", "SBAS-ED", "ARC-I", "word2vec"),
-    SKY: ("GFeat-p", "IIC-ED", "ARC-II", "WMD"),
+    SKY: ("GFeat-p", "IIC-ED", "ARC-II", "WMD", "relaxed WMD"),
     INDIGO: ("SFPM", "SIDF", "DUET", "KnowSim"),
     WINE: ("BNgram", "eTrack", "MV-LSTM", "mSDA"),
     OLIVE: ("SVD-KMeans", "SKCG", "C-DSSM", "CCG"),

@@ -100,6 +100,29 @@ def test_wmd_of_equally_long_posts_is_the_best_matching_of_their_words():
     assert matrix[0, 1] > matrix[0, 2] + 0.1
 
 
+def test_relaxed_wmd_moves_each_word_to_its_nearest_and_never_costs_more_than_wmd(world):
+    corpus = corpus_of("president speaks press", "the", "leader talks", *world.posts["text"][:30])
+    relaxed, exact = (measure.matrix(corpus, {}) for measure in (wmd.RELAXED_WMD, wmd.WMD))
+    cost = cdist(*(unit_rows(word_vectors(text.split())) for text in corpus.posts["text"][[0, 2]]))
+    assert relaxed[0, 2] == pytest.approx(1 - max(cost.min(0).mean(), cost.min(1).mean()) ** 2 / 2, abs=1e-5)
+    assert (relaxed >= exact - 1e-4).all() and relaxed[0, 1] == 0
+
+
+def test_knowsim_keeps_the_paths_that_other_posts_chose(world):
+    corpus = Corpus(world.posts)
+    given = knowsim.knowsim_measure(weights={"KK": 3, "E": 2, "K": 1}).matrix(corpus, {"paths": 1})
+    left, right = np.triu_indices(len(corpus), 1)  # without a knowledge base there is no KK
+    assert given[left, right] == pytest.approx(kies(build_network(world.posts), {"E": 1})(left, right), abs=1e-5)
+
+
+def test_dbscan_under_the_kies_of_evolution_gives_the_papers_stories(world):
+    posts, model = world.posts.assign(time=world.posts["time"][0]), shipped_model("paper")
+    network, matrix = build_network(posts), paths.kies_measure(evolution=True).matrix(Corpus(posts), {})
+    expected = model.find_stories(network, model.find_events(network))
+    found = clusterers.dbscan(clusterers.single_linkage(matrix), model.story.threshold - 1e-6)
+    assert np.array_equal(renumber(found), renumber(expected)) and 1 < expected.max() < model.find_events(network).max()
+
+
 def test_the_laplacian_score_prefers_a_feature_that_neighbours_share():
     pairs = csr_array(np.kron(np.eye(2), 1 - np.eye(2)))
     scores = [knowsim.laplacian_score(np.array(f), pairs) for f in ([1.0, 1, 5, 5], [1.0, 5, 1, 5], [3.0, 3, 3, 3])]
@@ -108,7 +131,7 @@ def test_the_laplacian_score_prefers_a_feature_that_neighbours_share():
 
 def test_knowsim_is_one_ratio_of_weighted_counts_and_kies_a_sum_of_ratios(world):
     corpus, network = Corpus(world.posts), build_network(world.posts, knowledge=world.knowledge)
-    left, right = np.arange(0, 80), np.arange(1, 81)
+    left, right = np.arange(160), np.arange(160)[::-1]
     weights = corpus.once(knowsim.path_weights, world.knowledge)
     assert len(weights) > 10 and not any("U" in path for path in weights)
     best = kies(network, dict(list(weights.items())[:3]))

@@ -1,7 +1,8 @@
 """A baseline that groups posts into events and stories."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,10 @@ class Method(Baseline):
 
     def grid_of(self, level: str) -> Grid:
         return self.link_grid if level == "story" and self.link else self.grid
+
+    def at(self, settings: Settings) -> "Method":
+        """The same method with these settings for its events, and so with none left to tune for them."""
+        return replace(self, function=partial(self.function, **settings), grid={})
 
     def labels(self, corpus: Corpus, level: str, settings: Mapping[str, Settings]) -> np.ndarray:
         """A label from 0 for each post, given the settings by level. A post in no group is a group of its own."""

@@ -11,11 +11,14 @@ from helpers.events.detector import EventDetector
 from helpers.events.pipeline import Pipeline
 
 
-def detector_method(name: str, **parameters: Any) -> Method:
-    """`EventDetector(**parameters)`. Its settings come from its model, so there is nothing left to tune."""
+def detector_method(name: str, *, broad: bool = False, **parameters: Any) -> Method:
+    """`EventDetector(**parameters)`. Its settings come from its model, so there is nothing left to tune.
+
+    With `broad`, its stories are given as events, for a corpus whose true events are that broad.
+    """
     fit = partial(_fit, **parameters)
     seeded = Pipeline(method=EventDetector(**parameters).chosen_method()).seeded
-    return Method(name, partial(_events, fit), link=partial(_stories, fit), seeded=seeded)
+    return Method(name, partial(_stories if broad else _events, fit), link=partial(_stories, fit), seeded=seeded)
 
 
 def _fit(corpus: Corpus, **parameters: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -27,5 +30,7 @@ def _events(fit: partial[tuple[np.ndarray, np.ndarray]], corpus: Corpus) -> np.n
     return corpus.once(fit)[0]
 
 
-def _stories(fit: partial[tuple[np.ndarray, np.ndarray]], corpus: Corpus, events: np.ndarray) -> np.ndarray:
+def _stories(
+    fit: partial[tuple[np.ndarray, np.ndarray]], corpus: Corpus, events: np.ndarray | None = None
+) -> np.ndarray:
     return corpus.once(fit)[1]

@@ -1,5 +1,7 @@
 """DBSCAN and K-means on a matrix of similarities, so that every measure is clustered by the same code."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
@@ -11,7 +13,7 @@ _STARTS, _ROUNDS = 3, 30
 
 def single_linkage(similarity: np.ndarray) -> np.ndarray:
     """SciPy's tree at the distance 1 - similarity. With minPts = 1, DBSCAN at any radius is a cut through it."""
-    return linkage(squareform(1 - similarity, checks=False), "single")
+    return linkage(1 - squareform(similarity, checks=False), "single")
 
 
 def dbscan(tree: np.ndarray, threshold: float) -> np.ndarray:
@@ -30,8 +32,7 @@ def thresholds(tree: np.ndarray, count: int = 200) -> list[float]:
 def kernel_k_means(kernel: np.ndarray, k: int, *, seed: int = 0) -> np.ndarray:
     """The best of three runs of K-means in the kernel's feature space. For cosines it is K-means on unit vectors."""
     rng = np.random.default_rng(seed)
-    squared = np.maximum(kernel.diagonal()[:, None] + kernel.diagonal() - 2 * kernel, 0)
-    runs = [lloyd(kernel, squared[_spread_out(squared, k, rng)].argmin(axis=0)) for _ in range(_STARTS)]
+    runs = [lloyd(kernel, _squared(kernel, _spread_out(kernel, k, rng)).argmin(axis=0)) for _ in range(_STARTS)]
     return min(runs, key=lambda run: run[1])[0]
 
 
@@ -52,14 +53,19 @@ def lloyd(kernel: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, float]:
     return labels, float(kernel.trace() + distances.min(axis=0).sum())
 
 
-def _spread_out(squared: np.ndarray, k: int, rng: np.random.Generator) -> list[int]:
+def _squared(kernel: np.ndarray, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+    """The squared distances from these items to all."""
+    return np.maximum(kernel.diagonal()[rows, None] + kernel.diagonal() - 2 * kernel[rows], 0)
+
+
+def _spread_out(kernel: np.ndarray, k: int, rng: np.random.Generator) -> list[int]:
     """Greedy k-means++, as in scikit-learn: of a few draws by squared distance, keep the one that helps most."""
-    centres = [int(rng.integers(len(squared)))]
-    nearest = squared[centres[0]]
+    centres = [int(rng.integers(len(kernel)))]
+    nearest = _squared(kernel, centres)[0]
     while len(centres) < k and nearest.any():
         sums = np.cumsum(nearest, dtype=float)
         drawn = np.searchsorted(sums, rng.random(2 + int(np.log(k))) * sums[-1])
-        options = np.minimum(nearest, squared[drawn])
+        options = np.minimum(nearest, _squared(kernel, drawn))
         best = options.sum(axis=1).argmin()
         centres.append(int(drawn[best]))
         nearest = options[best]

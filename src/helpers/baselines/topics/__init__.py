@@ -30,5 +30,6 @@ _FINDERS = (
     TopicFinder("frequency difference", frequency_difference, one_list=True),
 )
 BASELINES = {finder.name: finder for finder in _FINDERS}
+REBUILT = [finder.name for finder in _FINDERS if finder.rebuilt]
 
-__all__ = ["BASELINES", "HISTORY", "RankedTopics", "TopicFinder", "Window"]
+__all__ = ["BASELINES", "HISTORY", "REBUILT", "RankedTopics", "TopicFinder", "Window"]

@@ -45,7 +45,7 @@ CLAIMS = (
         test=rules.popularity_helps_se_gcn,
     ),
     Claim(
-        where="Table I, Fig. 6",
+        where="Table I",
         says="The popularity head beats the angle head",
         published="Events: 0.924 against 0.867; Stories: 0.958 against 0.889",
         notebook="20_training",
@@ -55,11 +55,20 @@ CLAIMS = (
     ),
     Claim(
         where="Fig. 6",
+        says="The popularity head is ahead of the angle head over the whole schedule",
+        published="Curves over 7,000 epochs",
+        notebook="25_long_training",
+        figure="fig6_long",
+        tables=("fig6_long",),
+        test=rules.popularity_wins_in_the_end,
+    ),
+    Claim(
+        where="Fig. 6",
         says="The angle head overfits more than the popularity head",
         published="Curves over 7,000 epochs",
-        notebook="20_training",
-        figure="fig6_training",
-        tables=("fig6_training",),
+        notebook="25_long_training",
+        figure="fig6_long",
+        tables=("fig6_long",),
         test=rules.angle_overfits,
     ),
     Claim(
@@ -209,6 +218,6 @@ CLAIMS = (
         says="The fire of Notre-Dame is found as one story of three events",
         published="The fire, its end, the rebuilding",
         notebook="13_case_study",
-        untested="Those posts are private. The notebook follows another story, with the default detector.",
+        untested="Those posts are private. The notebook follows another story, by both methods.",
     ),
 )

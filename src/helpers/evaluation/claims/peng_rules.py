@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.stats import linregress
 
 from helpers.core.significance import Estimate, difference, mean_of, paired_difference
-from helpers.evaluation.claims.rules import MET, NOT_MET, OPEN, Check, lead_outcome, leads, written
-from helpers.evaluation.clustering.published import TABLES
+from helpers.evaluation.claims.rules import LEAST_LEAD, MET, NOT_MET, OPEN, Check, lead_outcome, leads, written
+from helpers.evaluation.clustering.published import STANDS_FOR, TABLES
 from helpers.evaluation.timing.pairs import PHASES
 
 MATCHERS = ("SVM", "ARC-I", "ARC-II", "DUET", "MV-LSTM", "C-DSSM", "DSSM", "SE-GCN")
@@ -18,7 +18,8 @@ _LEVELS = {"event": "Events", "evolution": "Stories", "story": "Stories"}
 
 
 def _by(table: pd.DataFrame, column: str) -> Iterator[tuple[str, pd.DataFrame]]:
-    return ((_LEVELS[level], rows) for level, rows in table.groupby(column))
+    """The rows of each of the paper's two tasks. Those that we add decide nothing."""
+    return ((_LEVELS[level], rows) for level, rows in table.groupby(column) if level in _LEVELS)
 
 
 def _on_pairs(folds: pd.DataFrame, method: str, rivals: Iterable[str], score: str = "accuracy") -> Iterator[Check]:
@@ -29,9 +30,23 @@ def _on_pairs(folds: pd.DataFrame, method: str, rivals: Iterable[str], score: st
 def _on_clusters(folds: pd.DataFrame, method: str, table: str) -> Iterator[Check]:
     """The rivals at a level are the methods for which the paper's table has a figure there."""
     for (level, rows), column in zip(_by(folds, "level"), range(2), strict=True):
-        rivals = [name for name, figures in TABLES[table].items() if figures[column] is not None]
+        ours = {STANDS_FOR.get(name, name): name for name in rows["method"].unique()}
+        rivals = [ours[name] for name, figures in TABLES[table].items() if figures[column] is not None]
         for score in ("NMI", "AMI"):
             yield leads(f"{level}, {score}", rows, score, method, rivals)
+
+
+def tenths(epochs: pd.Series) -> pd.Series:
+    """The tenth of the training, from 1 to 10, in which each epoch lies."""
+    return (-(-10 * epochs // epochs.max())).rename("tenth")
+
+
+def _best_and_last(curves: pd.DataFrame, method: str) -> tuple[pd.Series, pd.Series]:
+    """A method's test accuracy by fold: in the tenth of its training that is best on development, and in the last."""
+    rows = curves[curves["method"] == method]
+    means = rows.filter(regex="^development$|^fold ").dropna(axis=1).groupby(tenths(rows["epoch"])).mean()
+    best = means.pop("development").idxmax()
+    return means.loc[best], means.iloc[-1]
 
 
 def _half_days(rows: pd.DataFrame, values: pd.Series) -> Estimate:
@@ -66,15 +81,26 @@ def popularity_beats_angle(folds: pd.DataFrame) -> Iterator[Check]:
     return _on_pairs(folds, "PP-GCN", ["PA-GCN"])
 
 
-def angle_overfits(curves: pd.DataFrame) -> Iterator[Check]:
-    """From its best epoch to its last, PA-GCN's test accuracy falls further than PP-GCN's, paired by seed. Overfitting
-    may come late, so training that is shorter than the paper's 7,000 epochs cannot refute this."""
-    for level, rows in _by(curves.sort_values("epoch"), "task"):
-        runs, epochs = rows.groupby(["method", "seed"])["accuracy"], rows["epoch"].max()
-        falls = runs.max() - runs.last()
-        gap = paired_difference(falls["PA-GCN"], falls["PP-GCN"])
+def popularity_wins_in_the_end(curves: pd.DataFrame) -> Iterator[Check]:
+    """PP-GCN leads PA-GCN in pair accuracy, each in the tenth of its training that is best on the development pairs.
+    One seed. Training that is shorter than the paper's 7,000 epochs cannot refute this."""
+    for level, rows in _by(curves, "task"):
+        (popularity, _), (angle, _) = (_best_and_last(rows, method) for method in ("PP-GCN", "PA-GCN"))
+        gap, epochs = paired_difference(popularity, angle), rows["epoch"].max()
+        text = f"PP-GCN {popularity.mean():.3f}, PA-GCN {angle.mean():.3f}, lead {written(gap)}"
         outcome = max(lead_outcome(gap), NOT_MET if epochs >= PAPER_EPOCHS else OPEN)
-        yield Check(f"{level}: PA-GCN's fall by epoch {epochs} less PP-GCN's is {written(gap)}", outcome)
+        yield Check(f"{level}, {epochs:,} epochs: {text}", outcome)
+
+
+def angle_overfits(curves: pd.DataFrame) -> Iterator[Check]:
+    """From the tenth of its training that is best on the development pairs to the last, PA-GCN's test accuracy falls
+    further than PP-GCN's. It is refuted if the interval lies under 0.01 after the paper's 7,000 epochs. One seed."""
+    for level, rows in _by(curves, "task"):
+        angle, popularity = (np.subtract(*_best_and_last(rows, method)) for method in ("PA-GCN", "PP-GCN"))
+        gap, epochs = paired_difference(angle, popularity), rows["epoch"].max()
+        refuted = epochs >= PAPER_EPOCHS and gap.side(LEAST_LEAD) == NOT_MET
+        text = f"PA-GCN falls by {angle.mean():.3f}, PP-GCN by {popularity.mean():.3f}, difference {written(gap)}"
+        yield Check(f"{level}, {epochs:,} epochs: {text}", NOT_MET if refuted else max(lead_outcome(gap), OPEN))
 
 
 def pairs_are_apart(ranked: pd.DataFrame) -> Iterator[Check]:
@@ -121,7 +147,8 @@ def threads_help(times: pd.DataFrame) -> Iterator[Check]:
 
 def steady_with_size(table: pd.DataFrame) -> Iterator[Check]:
     """The highest NMI less the lowest is under 0.02: the paper's own range, rounded up. The error is over random
-    samples, of which the whole set is the only one of its size. Our sizes end far below the paper's."""
+    samples, of which the whole set is the only one of its size. Our sizes begin at the paper's smallest and end far
+    below its largest."""
     for level, rows in _by(table[table["method"] == "H-DBSCAN"], "level"):
         high, low = rows.loc[rows["NMI"].idxmax()], rows.loc[rows["NMI"].idxmin()]
         errors = [
@@ -135,14 +162,14 @@ def steady_with_size(table: pd.DataFrame) -> Iterator[Check]:
 
 
 def kies_is_best(folds: pd.DataFrame) -> Iterator[Check]:
-    """KIES leads each of the six, in NMI and in AMI. Stories too are clustered from posts, not from pooled events."""
+    """KIES leads each of the six, in NMI and in AMI. For stories it compares pooled events. WMD is the relaxed one."""
     return _on_clusters(folds, "KIES", "IV")
 
 
 def density_beats_k_means(dbscan: pd.DataFrame, k_means: pd.DataFrame) -> Iterator[Check]:
     """DBSCAN leads K-means in NMI and in AMI, paired by measure. K-means is told the true number of groups."""
     both = dbscan.merge(k_means, on=["level", "method"], suffixes=("", " K-means"))
-    for level, rows in _by(both[both["method"].isin(list(TABLES["V"]))], "level"):
+    for level, rows in _by(both[both["method"].replace(STANDS_FOR).isin(list(TABLES["V"]))], "level"):
         for score in ("NMI", "AMI"):
             gap = paired_difference(rows[score], rows[f"{score} K-means"])
             yield Check(f"{level}, {score}: DBSCAN less K-means is {written(gap)}", lead_outcome(gap))

@@ -134,7 +134,7 @@ def by_size(
     """
     rows = []
     for ((_, level, posts), sizes), method in progress(list(product(sized, [*methods, SINGLETONS])), "Sizes"):
-        method.labels(Corpus(posts.head(WARM_UP)), "story", _UNTUNED)
+        method.labels(Corpus(posts.head(WARM_UP)), level, _UNTUNED)
         for size in sizes:
             samples = {seed: sample(posts, size, seed=seed) for seed in (seeds if size < len(posts) else seeds[:1])}
             key = {"level": level, "method": method.name, "posts": min(size, len(posts))}

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.datasets import load_crisislex, load_trec, load_weibo, simulate
+from helpers.datasets import load_crisislex, load_event_days, load_trec, load_weibo, simulate
 
+PAPER_POSTS = 10_000  # on which Peng et al. train, and the fewest that they cluster
 _SAMPLE_SEED = 0  # the samples are part of the benchmarks, so a run's seed leaves them alone
 
 
@@ -22,6 +23,15 @@ def sample(posts: pd.DataFrame, size: int, *, seed: int = _SAMPLE_SEED) -> pd.Da
     """A posts table of `size` random rows. With one seed, a smaller sample lies within a larger."""
     rows = np.random.default_rng(seed).permutation(len(posts))[:size]
     return posts.iloc[np.sort(rows)].reset_index(drop=True)
+
+
+def broad_events(part: str, size: int | None = None, *, corpus: str = "events2012") -> pd.DataFrame:
+    """A part of Events2012 or Events2018, or a sample of it, with the labels as `event`, which the field calls them.
+
+    They are as broad as eventbook's stories, so its detectors are scored on them by their `story` column.
+    """
+    posts = load_event_days(corpus, part).drop(columns="day").rename(columns={"story": "event"})
+    return sample(posts, size or len(posts))
 
 
 def trec_development() -> dict[str, pd.DataFrame]:

@@ -35,6 +35,7 @@ TABLES: dict[str, dict[str, tuple[float | None, float | None]]] = {
         "H-DBSCAN": (0.9337, 0.9421),
     },
 }
+STANDS_FOR = {"relaxed WMD": "WMD"}  # our name -> the paper's
 TABLE_III = pd.DataFrame(
     {
         "event": [0.9365, 0.9394, 0.9432, 0.9413, 0.9337, 0.9375, 0.9479, 0.9413, 0.9344, 0.9394],
@@ -49,7 +50,8 @@ def with_published(scores: pd.DataFrame, table: str) -> pd.DataFrame:
     if table == "III":
         figures, keys = TABLE_III, scores["posts"].where(scores["method"] == "H-DBSCAN")
     else:
-        figures, keys = pd.DataFrame(TABLES[table], index=["event", "story"], dtype=float).T, scores["method"]
+        figures = pd.DataFrame(TABLES[table], index=["event", "story"], dtype=float).T
+        keys = scores["method"].replace(STANDS_FOR)
     published = keys.map(figures["event"]).where(scores["level"] == "event", keys.map(figures["story"]))
     scores = scores.copy()
     scores.insert(list(scores).index("NMI"), "paper's NMI", published)

@@ -13,7 +13,7 @@ from helpers.core.errors import InputError
 from helpers.core.progress import progress
 from helpers.core.search import Settings, combinations, search
 from helpers.evaluation.folds import jackknife
-from helpers.gcn.problem import TEST, Problem, answer_scores
+from helpers.gcn.problem import TEST, Judge, Problem, answer_scores
 
 BUDGET = 2  # the settings that a method may try
 
@@ -42,13 +42,14 @@ def run(method: Baseline, problem: Problem, settings: Settings, seed: int) -> Pa
     scores = {**settings, "development": problem.development_accuracy(fitted.judge)}
     scores |= problem.test_scores(fitted.judge) | fitted.facts
     scores["seconds"] = process_time() - began
-    pairs = problem.pairs(TEST)
-    said, stories = (
-        fitted.judge(pairs.left, pairs.right) > 0,
-        problem.labels if problem.stories is None else problem.stories,
-    )
-    folds = jackknife(lambda kept: answer_scores(said[kept], pairs.same[kept]), stories[pairs.left])
-    return PairRun(scores, fitted.history, fitted.weights, folds)
+    return PairRun(scores, fitted.history, fitted.weights, scores_by_fold(fitted.judge, problem))
+
+
+def scores_by_fold(judge: Judge, problem: Problem) -> pd.DataFrame:
+    """The test scores as a jackknife over the anchors' stories."""
+    pairs, stories = problem.pairs(TEST), problem.labels if problem.stories is None else problem.stories
+    said = judge(pairs.left, pairs.right) > 0
+    return jackknife(lambda kept: answer_scores(said[kept], pairs.same[kept]), stories[pairs.left])
 
 
 def tuned_runs(

@@ -55,5 +55,5 @@ def summarise(scores: pd.DataFrame) -> pd.DataFrame:
     table = runs.mean().join(runs[["accuracy", "F1"]].std().add_suffix(" SD")).join(PUBLISHED)
     table = table.assign(seeds=runs.size(), rebuilt=runs["rebuilt"].any())
     columns = ["accuracy", "accuracy SD", "paper's accuracy", "F1", "F1 SD", "paper's F1"]
-    columns += ["same-story accuracy", "class vote", "setting", "epoch", "seeds", "seconds", "rebuilt"]
+    columns += ["class vote", "setting", "epoch", "seeds", "seconds", "rebuilt"]
     return table.filter(columns).sort_values(["task", "accuracy"], ascending=[True, False])

@@ -5,7 +5,8 @@ import logging
 import numpy as np
 import pandas as pd
 
-from helpers.datasets import load_knowledge, load_trec
+from helpers.datasets import load_event_days, load_knowledge, load_trec
+from helpers.evaluation.clustering.data import PAPER_POSTS, sample
 from helpers.events.catalogue import SHIPPED
 from helpers.events.labelled import Labelled
 from helpers.events.paper.method import HDbscan, PaperMethod
@@ -13,6 +14,8 @@ from helpers.gcn.fit import fit_paper
 from helpers.hin.knowledge import KnowledgeBase
 from helpers.hin.schema import PAPER_PATHS
 
+EPOCHS, REPEATS = 50, 5
+SPREAD = "{}-seeds.csv"  # beside a model's file: the weights of each seed, whose mean it holds
 _MOST_POSTS = 3000  # of a year's topic corpus
 
 
@@ -24,13 +27,31 @@ def development_samples(task: str, knowledge: KnowledgeBase | None, *, seed: int
 
 
 def development_model(
-    knowledge: KnowledgeBase | None = None, *, seed: int = 0, epochs: int | None = None
-) -> PaperMethod:
-    """PP-GCN's weights and their thresholds, from equal weights and the TREC development data alone."""
+    knowledge: KnowledgeBase | None = None, *, seed: int = 0, epochs: int = EPOCHS, repeats: int = REPEATS
+) -> tuple[PaperMethod, pd.DataFrame]:
+    """PP-GCN's mean weights and their thresholds, from equal weights and development data alone.
+
+    The table has the weights of each `level` and `seed`. Only TREC has fine events; Events2012 adds to the stories.
+    """
     equal = HDbscan(dict.fromkeys(PAPER_PATHS, 1 / len(PAPER_PATHS)), 0.5)
-    samples = [sample for task in ("events", "stories") for sample in development_samples(task, knowledge, seed=seed)]
-    start = PaperMethod(event=equal, story=equal, fitted_on="the TREC Microblog development data")
-    return fit_paper(samples, start=start, seed=seed, epochs=epochs)
+    samples = [each for task in ("events", "stories") for each in development_samples(task, knowledge, seed=seed)]
+    news = sample(load_event_days("events2012", "development"), PAPER_POSTS)
+    samples.append(Labelled.of(news, knowledge=knowledge, seed=seed))
+    start = PaperMethod(event=equal, story=equal, fitted_on="the development data of TREC Microblog and Events2012")
+    spread: dict[str, pd.DataFrame] = {}
+    model = fit_paper(samples, start=start, seed=seed, epochs=epochs, repeats=repeats, each=spread.__setitem__)
+    return model, pd.concat(spread, names=["level"])
+
+
+def seed_weights(name: str) -> pd.DataFrame:
+    """Levels and seeds x paths, for the shipped model of this name."""
+    return pd.read_csv(SHIPPED / SPREAD.format(name), index_col=["level", "seed"])
+
+
+def refit(name: str, knowledge: KnowledgeBase | None) -> None:
+    model, spread = development_model(knowledge)
+    model.save(SHIPPED / f"{name}.json")
+    spread.to_csv(SHIPPED / SPREAD.format(name), float_format="%.4g", lineterminator="\n")
 
 
 def _whole_topics(posts: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -41,5 +62,5 @@ def _whole_topics(posts: pd.DataFrame, seed: int) -> pd.DataFrame:
 if __name__ == "__main__":
     logging.basicConfig(format="%(message)s")
     logging.getLogger("helpers").setLevel(logging.INFO)
-    development_model().save(SHIPPED / "paper.json")
-    development_model(load_knowledge()).save(SHIPPED / "paper-knowledge.json")
+    refit("paper", None)
+    refit("paper-knowledge", load_knowledge())

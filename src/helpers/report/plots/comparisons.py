@@ -13,11 +13,9 @@ _PALE = "#C4C9CE"
 _PUBLISHED = "the paper's NMI, on its own posts"
 
 
-def marked(scores: pd.DataFrame) -> pd.Series:
-    """Each row's `method`, with a dagger if it is `rebuilt`."""
-    return (
-        scores["method"].mask(scores["rebuilt"], scores["method"] + " †") if "rebuilt" in scores else scores["method"]
-    )
+def marked(scores: pd.DataFrame, by: str = "method") -> pd.Series:
+    """Each row's name, with a dagger if it is `rebuilt`."""
+    return scores[by].mask(scores["rebuilt"], scores[by] + " †") if "rebuilt" in scores else scores[by]
 
 
 def plot_comparison(scores: pd.DataFrame, *, by: str, title: str) -> Figure:

@@ -10,29 +10,24 @@ from matplotlib.figure import Figure
 from helpers.report.plots.comparisons import REBUILT_NOTE, marked
 from helpers.report.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, palette
 
-_CURVES = {
-    "accuracy": "Pair accuracy,\nrandom negatives",
-    "same-story accuracy": "Pair accuracy,\nsame-story negatives",
-    "class vote": "Class vote accuracy",
-    "loss": "Training loss (nats)",
-}
+_CURVES = {"accuracy": "Pair accuracy", "class vote": "Class vote accuracy", "loss": "Training loss (nats)"}
 
 
 def training_curves(curves: pd.DataFrame) -> Figure:
     """A row for each task and a column for each score: the mean over seeds, in a band of one standard deviation."""
     tasks, colours = curves.groupby("task", sort=False), palette(curves["method"].unique()) | {"PP-EW-GCN": GREY}
-    figure = plt.figure(figsize=(11.5, 5.8))
-    for row, (task, runs) in zip(figure.subfigures(len(tasks), squeeze=False).flat, tasks, strict=True):
-        scores = runs.filter(list(_CURVES)).dropna(axis=1, how="all").columns
-        for axes, score in zip(row.subplots(1, len(scores)), scores, strict=True):
+    figure, grid = plt.subplots(len(tasks), len(_CURVES), figsize=(10, 0.9 + 2.4 * len(tasks)), squeeze=False)
+    for panels, (task, runs) in zip(grid, tasks, strict=True):
+        for axes, score in zip(panels, _CURVES, strict=True):
             for method, own in runs.groupby("method", sort=False):
                 mean, spread = own.groupby("epoch")[score].mean(), own.groupby("epoch")[score].std()
                 axes.plot(mean, color=colours[method], label=method)
                 axes.fill_between(mean.index, mean - spread, mean + spread, color=colours[method], alpha=0.18, lw=0)
             axes.set(xlabel="Epoch", ylabel=_CURVES[score], title=task.capitalize())
             axes.xaxis.get_major_locator().set_params(integer=True)
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(colours))
-    figure.suptitle("Fig. 6. Test scores during training: mean over seeds, ± one standard deviation")
+    note = "Mean over seeds, ± one standard deviation" if "seed" in curves else "One seed"
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=len(colours), title=note)
+    figure.suptitle("Fig. 6. Test scores during training")
     return figure
 
 
@@ -103,12 +98,10 @@ def matcher_dots(table: pd.DataFrame) -> Figure:
     for axes, task in zip(grid.flat, tasks, strict=True):
         rows = table.loc[task].reindex(order)
         axes.errorbar(rows["accuracy"], order, xerr=rows["accuracy SD"], fmt="o", color=BLUE, label="ours, ± one SD")
-        if "same-story accuracy" in rows:
-            axes.plot(rows["same-story accuracy"], order, "s", ms=5, color=ORANGE, label="ours, same-story negatives")
         axes.plot(rows["paper's accuracy"], order, "x", color=BLACK, label="the paper's, on its Weibo data")
         axes.set(title=task.capitalize(), xlabel="Accuracy on balanced pairs")
     grid[0, 0].set_yticks(range(len(order)), marked(table.loc[tasks[0]].reset_index()))
     grid[0, 0].invert_yaxis()
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, title=REBUILT_NOTE)
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2, title=REBUILT_NOTE)
     figure.suptitle("Table I. Same class or not?")
     return figure

@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
+from helpers.report.plots.comparisons import REBUILT_NOTE, marked
 from helpers.report.style import GREY, palette
 
 _MARKERS = "os^vDP<>Xph*"
@@ -18,7 +19,7 @@ def plot_curves(
     """T-Recall and K-Precision against K under one protocol, from `with_intervals`. `bands` show their intervals."""
     scores = scores[scores["protocol"] == protocol]
     families = {name: name.partition(",")[0] for name in scores[by].unique()}  # "WDHG, tuned" is drawn as a WDHG
-    colours = palette(families.values())
+    colours, labels = palette(families.values()), dict(zip(scores[by], marked(scores, by), strict=True))
     figure, panels = plt.subplots(1, 2, figsize=(10.5, 4.8), sharey=True)
     for axes, metric in zip(panels, ("T-Recall", "K-Precision"), strict=True):
         for (name, rows), marker in zip(scores.groupby(by, sort=False), cycle(_MARKERS)):
@@ -26,15 +27,21 @@ def plot_curves(
             dashes = "--" if name != families[name] else ":" if "frequency" in families[name] else "-"
             look = {"linewidth": 2.4 if leads else 1, "zorder": 3 if leads else 2, "marker": marker, "markersize": 4}
             axes.plot(
-                rows["K"], rows[metric], ls=dashes, color=ink, label=name if metric == "T-Recall" else None, **look
+                rows["K"],
+                rows[metric],
+                ls=dashes,
+                color=ink,
+                label=labels[name] if metric == "T-Recall" else None,
+                **look,
             )
             if leads:
                 axes.fill_between(rows["K"], rows[f"{metric} low"], rows[f"{metric} high"], color=ink, alpha=0.13, lw=0)
         axes.set(
             xlabel=f"K, counting {protocol}", ylabel=f"{metric}@K", ylim=(-0.02, 1.02), xticks=scores["K"].unique()
         )
-    figure.legend(loc="outside lower center", ncols=min(len(families), 7), fontsize=9)
-    figure.suptitle(f"Recall and precision, with K counting {protocol}")
+    note = REBUILT_NOTE if any(scores.get("rebuilt", ())) else None
+    figure.legend(loc="outside lower center", ncols=min(len(families), 7), fontsize=9, title=note)
+    figure.suptitle(f"Fig. 7. Recall and precision, with K counting {protocol}")
     return figure
 
 
@@ -56,18 +63,22 @@ def plot_window_times(times: pd.DataFrame, methods: Collection[str]) -> Figure:
     for (method, ink), marker in zip(palette(methods).items(), cycle(_MARKERS)):
         rows = times[times["method"] == method]
         axes.plot(rows["posts"], 1000 * rows["seconds"], marker, color=ink, markersize=4, label=method)
-    axes.set(title="Time for each true window", xlabel="Distinct posts in the window", ylabel="CPU time (ms)", ylim=0)
+    axes.set(
+        title="Fig. 8. Time for each true window", xlabel="Distinct posts in the window", ylabel="CPU time (ms)", ylim=0
+    )
     axes.legend()
     return figure
 
 
-def plot_mean_times(milliseconds: pd.Series, highlighted: Collection[str] = ("default", "WDHG")) -> Figure:
-    """A dot for each method, fastest first."""
-    ordered, colours = milliseconds.sort_values(ascending=False), palette(highlighted)
+def plot_mean_times(means: pd.DataFrame, highlighted: Collection[str] = ("default", "WDHG")) -> Figure:
+    """A dot for each `method` at its `milliseconds`, fastest first."""
+    ordered, colours = means.sort_values("milliseconds", ascending=False), palette(highlighted)
+    labels, inks = marked(ordered), [colours.get(method, GREY) for method in ordered["method"]]
     figure, axes = plt.subplots(figsize=(7.5, 4.4))
-    axes.scatter(ordered, ordered.index, color=[colours.get(method, GREY) for method in ordered.index], zorder=3)
-    for method, value in ordered.items():
-        axes.annotate(f"{value:.1f}", (value, method), (7, 0), textcoords="offset points", va="center", size=9)
-    axes.set(title="Mean time for a true window", xlabel="CPU time (ms, logarithmic)", xscale="log")
+    axes.scatter(ordered["milliseconds"], labels, color=inks, zorder=3)
+    for label, value in zip(labels, ordered["milliseconds"], strict=True):
+        axes.annotate(f"{value:.1f}", (value, label), (7, 0), textcoords="offset points", va="center", size=9)
+    axes.set(title="Fig. 9. Mean time for a true window", xlabel="CPU time (ms, logarithmic)", xscale="log")
     axes.margins(x=0.1)
+    figure.supxlabel(REBUILT_NOTE, size="small")
     return figure
