@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from helpers.datasets import load_knowledge, load_trec, on_disk, simulate
@@ -11,7 +12,7 @@ from helpers.events.labelled import Labelled
 from helpers.events.paper.method import HDbscan, PaperMethod
 from helpers.events.scores import cluster_scores
 from helpers.gcn.fit import fit_paper
-from helpers.gcn.thresholds import Clustering
+from helpers.gcn.thresholds import Clustering, best_threshold
 from helpers.hin.schema import PAPER_PATHS
 
 EQUAL = HDbscan(dict.fromkeys(PAPER_PATHS, 1 / 22), 0.05)
@@ -63,6 +64,14 @@ def test_shipped_weights_are_the_mean_of_their_seeds(name):
 def test_stories_of_one_event_each_fit_only_a_threshold(sample):
     model = fit_paper([relabelled(sample, story=sample.posts["event"])], start=START, seed=0, epochs=1)
     assert model.story.weights == START.story.weights
+
+
+def test_of_thresholds_that_do_about_equally_well_the_highest_is_taken(sample, monkeypatch):
+    def sweep(self, weights, thresholds):
+        return pd.DataFrame({"AMI": np.select([thresholds <= 0.5, thresholds <= 0.7], [0.5, 0.498], 0)}, thresholds)
+
+    monkeypatch.setattr(Clustering, "sweep", sweep)
+    assert best_threshold([Clustering.of_posts(sample)], {"K": 1}) == pytest.approx((0.68, 0.5))
 
 
 def test_a_sweep_scores_what_the_detector_finds(sample):

@@ -15,6 +15,7 @@ from helpers.hin.network import Network
 from helpers.similarity.kies import kies
 
 _STAGES = ((99, 40), (39, 20), (19, 1))  # ranges of thresholds in hundredths; lower ones cost more to join
+_NEAR_BEST = 0.005  # in AMI
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,9 @@ def true_events(sample: Labelled, otherwise: np.ndarray) -> np.ndarray:
 
 
 def best_threshold(clusterings: Sequence[Clustering], weights: Mapping[str, float]) -> tuple[float, float]:
-    """The threshold, in steps of 0.01, with the highest mean AMI, and that AMI.
+    """The highest threshold, in steps of 0.01, whose mean AMI is near the best, and the best AMI.
+
+    More posts chain sooner, so of thresholds that suit small samples equally well, the highest carries over best.
 
     Posts without authors lose the user paths, and the other weights grow to make up for them. So that one threshold
     serves both kinds of file, each sample with authors is also scored without. AMI is averaged over five
@@ -89,5 +92,4 @@ def best_threshold(clusterings: Sequence[Clustering], weights: Mapping[str, floa
         scores = pd.concat(stages).rolling(5, center=True, min_periods=1).mean()
         if scores.iloc[-1] < scores.max() - 0.05:
             break
-    tied = scores.index[scores >= scores.max() - 1e-9]
-    return float(tied[len(tied) // 2]), float(scores.max())
+    return float(scores.index[scores >= scores.max() - _NEAR_BEST].max()), float(scores.max())
