@@ -37,6 +37,7 @@ class WordIds(nn.Module):
             table[tokens.posts[kept], places[kept]] = values
             self.register_buffer(name, torch.from_numpy(table), persistent=False)
         vectors = unit_rows(word_vectors(self.vocabulary, dimensions=DIMENSIONS)) * DIMENSIONS**0.5
+        vectors[0] = 0  # what stands after a text's end
         self.register_buffer("vectors", torch.from_numpy(vectors), persistent=False)
 
     def forward(self, left: np.ndarray, right: np.ndarray) -> Tensor:
