@@ -102,8 +102,8 @@ class _Search:
         return rival if steady and self._smoothed(rival) > self._smoothed(model) + LEAST_GAIN else model
 
     def _climb(self, model: "DefaultMethod") -> "DefaultMethod":
-        """The model with its best threshold."""
-        while (best := max(self._around(model), key=self._smoothed)) != model:
+        """The model with a threshold that no step improves."""
+        while (best := max(self._around(model), key=lambda near: self._outcome(near)[0])) != model:
             model = best
         return model
 
