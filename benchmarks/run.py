@@ -3,92 +3,90 @@
     python benchmarks/run.py [JOB...] [--peers PYTHON]
 
 Without JOB, all of them. Rows of jobs that are not run stay as they were. `--peers` names a Python that has
-BERTopic and sparse_dot_topn installed; without it their jobs are left out.
+bertopic, evoc, sparse_dot_topn and wordllama installed; without it their jobs are left out.
 """
 
 import argparse
 import compileall
+import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from inputs import FOLDER, LABELLED, file, posts
 from peers.scipy_kies import scipy_h_dbscan
 
 import helpers
 from helpers import EventDetector, TrendDetector
 from helpers.core.estimator import METHODS
-from helpers.datasets import distinct_worldcup, load_crisislex, load_knowledge, load_trec, load_worldcup, simulate
+from helpers.datasets import load_knowledge, load_worldcup
 from helpers.datasets.simulator.awkward import SHAPES, simulate_awkward
-from helpers.evaluation.clustering.data import sample
 from helpers.evaluation.timing.pairs import step_seconds
 from helpers.evaluation.timing.processes import EVENTBOOK, Cost, cost_of, detect_cost
 from helpers.evaluation.timing.threads import on_threads, wall_seconds
 from helpers.events.catalogue import shipped_model
 from helpers.events.method import EVENT_HORIZON
 from helpers.events.paper.dbscan import h_dbscan
+from helpers.events.scores import cluster_scores
 from helpers.hin.build import build_network
 from helpers.similarity.kies import kies
 
 HERE = Path(__file__).parent
-SCRATCH = tempfile.TemporaryDirectory()
-FOLDER = Path(SCRATCH.name)
 KINDS = ("match", "feed")
-
-Row = tuple[str, str, Cost, str, Cost]  # job, data, our cost, the peer, its cost
-NO_PEER = ("", Cost(np.nan, np.nan))
-
-
-@cache
-def posts(kind: str, size: int) -> pd.DataFrame:
-    """Distinct real posts: one noisy occasion ("match"), or many topics over years ("feed"). Or "simulated" ones."""
-    if kind == "simulated":
-        return simulate(size).posts
-    if kind == "match":
-        return distinct_worldcup(size)
-    feed = pd.concat([load_trec("stories"), load_crisislex("T26"), load_crisislex("T6")])
-    return sample(feed.drop_duplicates("text").drop_duplicates("id").sort_values("time"), size)[["id", "time", "text"]]
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"  # BERTopic's own
+FASTEST = {"sparse_dot_topn": "sparse_topn.py", "WordLlama and EVoC": "wordllama_evoc.py"}
 
 
-@cache
-def file(kind: str, size: int) -> Path:
-    posts(kind, size).to_csv(path := FOLDER / f"{kind}-{size}.csv", index=False, lineterminator="\r\n")
-    return path
+class Row(NamedTuple):
+    job: str
+    data: str
+    ours: Cost
+    peer: str = ""
+    theirs: Cost = Cost(np.nan, np.nan)
+    ami: float = np.nan  # of the stories, where the posts have labels
+    peer_ami: float = np.nan
 
 
-@cache
-def peer(script: str, path: Path, *, python: str = sys.executable, repeats: int = 1) -> Cost:
-    return cost_of(python, HERE / "peers" / script, path, FOLDER / "peer.csv", repeats=repeats)
+def peer(script: str, path: Path, *, python: str = sys.executable) -> Cost:
+    return cost_of(python, HERE / "peers" / script, path, FOLDER / "peer.csv")
 
 
 def timed(function: Callable[[], object], repeats: int = 1) -> Cost:
     return Cost(min(wall_seconds(function) for _ in range(repeats)), np.nan)
 
 
-def in_turns(*measures: Callable[[], Cost], rounds: int = 15) -> list[Cost]:
+def in_turns(*measures: Callable[[], Cost], rounds: int = 5) -> list[Cost]:
     """The best of each. A machine's speed drifts, so short runs that are to be compared must alternate."""
     return [min(costs) for costs in zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True)]
 
 
-def detect() -> Iterator[Row]:
-    for kind in KINDS:
-        for size, repeats in [(1000, 5), (50_000, 2)]:
-            ours, theirs = (
-                detect_cost(file(kind, size), repeats=repeats),
-                peer("sklearn_dbscan.py", file(kind, size), repeats=repeats),
-            )
-            yield "detect", f"{kind}, {size:,}", ours, "scikit-learn", theirs
+def story_ami(kind: str, size: int | None, result: Path, column: str) -> float:
+    if kind not in LABELLED:
+        return np.nan
+    truth, found = posts(kind, size), pd.read_csv(result, dtype={"id": "str"}, index_col="id")
+    return cluster_scores(truth["story"], found[column][truth["id"]])["AMI"]
 
 
-def topn() -> Iterator[Row]:
-    for kind, size in [(kind, size) for kind in KINDS for size in (1000, 50_000) if OPTIONS.peers]:
-        path, script = file(kind, size), HERE / "peers" / "sparse_topn.py"
-        theirs = partial(cost_of, OPTIONS.peers, script, path, FOLDER / "peer.csv")
-        ours, theirs = in_turns(partial(detect_cost, path), theirs, rounds=2)
-        yield "detect", f"{kind}, {size:,}", ours, "sparse_dot_topn", theirs
+def fastest() -> Iterator[Row]:
+    inputs = [(kind, size) for size in (1000, 50_000) for kind in KINDS] + [(kind, None) for kind in LABELLED]
+    for kind, size in inputs if OPTIONS.peers else ():
+        path, out = file(kind, size), FOLDER / "detect"
+        commands = [
+            (*EVENTBOOK, "detect", path, "--out", out),
+            *(
+                (OPTIONS.peers, HERE / "peers" / script, path, FOLDER / f"{name}.csv")
+                for name, script in FASTEST.items()
+            ),
+        ]
+        ours, *others = in_turns(*(partial(cost_of, *command) for command in commands), rounds=3)
+        data, ami = f"{kind}, {len(posts(kind, size)):,}", story_ami(kind, size, out / "posts.csv", "story")
+        for name, theirs in zip(FASTEST, others, strict=True):
+            yield Row("detect", data, ours, name, theirs, ami, story_ami(kind, size, FOLDER / f"{name}.csv", "event"))
 
 
 def awkward() -> Iterator[Row]:
@@ -97,32 +95,25 @@ def awkward() -> Iterator[Row]:
         for count in (10 * size, size):
             simulate_awkward(shape, count).to_csv(path := FOLDER / "awkward.csv", index=False)
             costs.append(detect_cost(path))
-        yield "detect", f"{shape}, {10 * size:,}", costs[0], f"itself on {size:,}", costs[1]
+        yield Row("detect", f"{shape}, {10 * size:,}", costs[0], f"itself on {size:,}", costs[1])
 
 
 def paper() -> Iterator[Row]:
+    options = ("--method", "paper", "--knowledge", "public")
+    detect_cost(file("match", 1000), *options)  # compiling and downloading happen once
     for kind in KINDS:
-        path = file(kind, 50_000)
-        ours = detect_cost(path, "--method", "paper", "--knowledge", "public")
-        yield (
-            "detect --method paper --knowledge public",
-            f"{kind}, 50,000",
-            ours,
-            "scikit-learn",
-            peer("sklearn_dbscan.py", path, repeats=2),
-        )
+        ours, theirs = detect_cost(file(kind, 50_000), *options), peer("sklearn_dbscan.py", file(kind, 50_000))
+        yield Row(f"detect {' '.join(options)}", f"{kind}, 50,000", ours, "scikit-learn", theirs)
 
 
 def bertopic() -> Iterator[Row]:
-    for kind in KINDS if OPTIONS.peers else ():
-        path = file(kind, 50_000)
-        yield (
-            "detect",
-            f"{kind}, 50,000",
-            detect_cost(path, repeats=2),
-            "BERTopic",
-            peer("bertopic_minilm.py", path, python=OPTIONS.peers),
-        )
+    if OPTIONS.peers:
+        path = file("feed", 50_000)
+        theirs = peer("bertopic_minilm.py", path, python=OPTIONS.peers)
+        yield Row("detect", "feed, 50,000", detect_cost(path), "BERTopic", theirs)
+        with patch.dict(os.environ, EVENTBOOK_CACHE=str(FOLDER / "cache")):  # which holds no vector yet
+            for job in ("detect --encoder", "detect --encoder, again"):
+                yield Row(job, "feed, 50,000", detect_cost(path, "--encoder", ENCODER), "BERTopic", theirs)
 
 
 def join() -> Iterator[Row]:
@@ -139,8 +130,8 @@ def join() -> Iterator[Row]:
 
         (ours, alone), theirs = in_turns(partial(on, 2), partial(on, 1)), timed(partial(run, scipy_h_dbscan))
         assert all((labels == found[0]).all() for labels in found), "the clusters differ"
-        yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "blocked SciPy", theirs
-        yield "KIES and H-DBSCAN", f"{kind}, 20,000", ours, "one thread", alone
+        yield Row("KIES and H-DBSCAN", f"{kind}, 20,000", ours, "blocked SciPy", theirs)
+        yield Row("KIES and H-DBSCAN", f"{kind}, 20,000", ours, "one thread", alone)
 
 
 def gcn() -> Iterator[Row]:
@@ -151,7 +142,7 @@ def gcn() -> Iterator[Row]:
     network = build_network(posts("match", 10_000))
     graph = build_graph(network, paths=["K", "E", "T"])
     ours, dense = step_seconds(PairwiseGCN(graph), 10_000, steps=21), step_seconds(DenseGCN(network, graph), 10_000)
-    yield "PP-GCN step", "match, 10,000", Cost(ours, np.nan), "dense torch", Cost(dense, np.nan)
+    yield Row("PP-GCN step", "match, 10,000", Cost(ours, np.nan), "dense torch", Cost(dense, np.nan))
 
 
 def trends() -> Iterator[Row]:
@@ -162,36 +153,57 @@ def trends() -> Iterator[Row]:
         plain = partial(cost_of, sys.executable, HERE / "peers" / "plain_wdhg.py", path, FOLDER / "peer.csv")
         *ours, theirs = in_turns(*(partial(cost_of, *command, method) for method in METHODS), plain)
         for method, cost in zip(METHODS, ours, strict=True):
-            yield f"trends --method {method}", f"whole match, {len(whole):,}", cost, "plain Python", theirs
+            yield Row(f"trends --method {method}", f"whole match, {len(whole):,}", cost, "plain Python", theirs)
 
 
-def million() -> Iterator[Row]:
-    large, small = detect_cost(file("simulated", 1_000_000)), detect_cost(file("simulated", 100_000), repeats=2)
-    yield "detect", "simulated, 1,000,000", large, "itself on 100,000", small
+def large() -> Iterator[Row]:
+    for kind, size in (("simulated", 1_000_000), ("articles", 10_000)):
+        whole, tenth = detect_cost(file(kind, size)), detect_cost(file(kind, size // 10), repeats=2)
+        yield Row("detect", f"{kind}, {size:,}", whole, f"itself on {size // 10:,}", tenth)
 
 
-def others() -> Iterator[Row]:
-    """The jobs that have no peer."""
-    yield "--help", "", cost_of(*EVENTBOOK, "--help", repeats=5), *NO_PEER
+def commands() -> Iterator[Row]:
+    """The commands that have no peer. `fit` learns from at most 10,000 posts."""
+    yield Row("--help", "", cost_of(*EVENTBOOK, "--help", repeats=5))
     for size in (1000, 50_000):
-        path, store, data = file("simulated", size), FOLDER / f"store-{size}", f"simulated, {size:,}"
+        path, store, first = file("simulated", size), FOLDER / f"store-{size}", FOLDER / f"first-{size}"
+        detect, fit = ("detect", path, "--out", FOLDER / "second"), ("fit", path, "--out", FOLDER / "model.json")
         for job, arguments in {
-            "fit": ("fit", path, "--out", FOLDER / "model.json"),
-            "fit --method paper": ("fit", path, "--out", FOLDER / "model.json", "--method", "paper"),
-            "stream, 672 slices": ("stream", path, "--store", store),
+            "detect": ("detect", path, "--out", first),
+            "detect --previous": (*detect, "--previous", first),
+            "detect --pseudonyms": (*detect, "--pseudonyms"),
+            "detect --stability": (*detect, "--stability"),
+            "sample": ("sample", first, "--out", FOLDER / f"sheet-{size}.csv"),
+            "fit": fit,
+            "fit --method paper": (*fit, "--method", "paper"),
+            "stream": ("stream", path, "--store", store),
             "search": ("search", "--store", store, "says"),
             "export": ("export", "--store", store, "--out", FOLDER / "export"),
+            "forget": ("forget", "--store", store, posts("simulated", size)["id"].iloc[0]),
         }.items():
-            yield job, data, cost_of(*EVENTBOOK, *arguments), *NO_PEER
+            yield Row(job, f"simulated, {size:,}", cost_of(*EVENTBOOK, *arguments))
+
+
+def calls() -> Iterator[Row]:
+    """In a running Python, as in a notebook."""
+    for size in (1000, 100_000):
+        path = file("match", size)
         result = EventDetector().detect(path)
-        for job, detector in {"detect": EventDetector(), "trends": TrendDetector()}.items():
-            yield f"{job}, in a running Python", data, timed(partial(detector.detect, path), 2), *NO_PEER
-        yield "report", data, timed(result.report), *NO_PEER
-        for call in ("why, first call", "why, later calls"):
-            yield call, data, timed(lambda result=result: result.why(*result.examples(1, 2)["id"])), *NO_PEER
+        for job, call in {
+            "EventDetector().detect": partial(EventDetector().detect, path),
+            "TrendDetector().detect": partial(TrendDetector().detect, path),
+            "report": result.report,
+            "explore": result.explore,
+            "why": partial(result.why, *result.examples(1, 2)["id"]),
+            "merge": partial(result.merge, 1, 2),
+            "split": partial(result.split, 1),
+            "rename": partial(result.rename, 1, "Mine"),
+            "sample": result.sample,
+        }.items():
+            yield Row(job, f"match, {size:,}", timed(call, 2))
 
 
-JOBS = {job.__name__: job for job in (detect, topn, awkward, paper, join, gcn, trends, million, others, bertopic)}
+JOBS = {job.__name__: job for job in (fastest, bertopic, paper, join, gcn, trends, large, awkward, commands, calls)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -201,12 +213,11 @@ if __name__ == "__main__":
     if unknown := set(OPTIONS.jobs) - set(JOBS):
         parser.error(f"no such job: {', '.join(unknown)}")
     compileall.compile_dir(helpers.__path__[0], quiet=1)  # as installing does
-    for warm_up in [(), ("--method", "paper", "--knowledge", "public")]:  # compiling and downloading happen once
-        detect_cost(file("match", 1000), *warm_up)
+    detect_cost(file("match", 1000))  # compiling happens once
     results = HERE / "results.csv"
     for name in OPTIONS.jobs or JOBS:
-        rows = [(name, job, data, *ours, other, *theirs) for job, data, ours, other, theirs in JOBS[name]()]
-        columns = ["benchmark", "job", "data", "seconds", "MB", "peer", "peer seconds", "peer MB"]
+        rows = [(name, r.job, r.data, *r.ours, r.peer, *r.theirs, r.ami, r.peer_ami) for r in JOBS[name]()]
+        columns = ["benchmark", "job", "data", "seconds", "MB", "peer", "peer seconds", "peer MB", "AMI", "peer AMI"]
         table = pd.DataFrame(rows, columns=columns).eval("ratio = `peer seconds` / seconds")
         if rows:
             print(table.to_string(index=False, float_format="{:.4g}".format), flush=True)
