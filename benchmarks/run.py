@@ -53,7 +53,7 @@ class Row(NamedTuple):
 
 
 def peer(script: str, path: Path, *, python: str = sys.executable) -> Cost:
-    return cost_of(python, HERE / "peers" / script, path, FOLDER / "peer.csv")
+    return cost_of(python, HERE / "peers" / script, path, FOLDER / f"{script}.csv")
 
 
 def timed(function: Callable[[], object], repeats: int = 1) -> Cost:
@@ -76,17 +76,11 @@ def fastest() -> Iterator[Row]:
     inputs = [(kind, size) for size in (1000, 50_000) for kind in KINDS] + [(kind, None) for kind in LABELLED]
     for kind, size in inputs if OPTIONS.peers else ():
         path, out = file(kind, size), FOLDER / "detect"
-        commands = [
-            (*EVENTBOOK, "detect", path, "--out", out),
-            *(
-                (OPTIONS.peers, HERE / "peers" / script, path, FOLDER / f"{name}.csv")
-                for name, script in FASTEST.items()
-            ),
-        ]
-        ours, *others = in_turns(*(partial(cost_of, *command) for command in commands), rounds=3)
+        scripts = [partial(peer, script, path, python=OPTIONS.peers) for script in FASTEST.values()]
+        ours, *others = in_turns(partial(cost_of, *EVENTBOOK, "detect", path, "--out", out), *scripts, rounds=3)
         data, ami = f"{kind}, {len(posts(kind, size)):,}", story_ami(kind, size, out / "posts.csv", "story")
-        for name, theirs in zip(FASTEST, others, strict=True):
-            yield Row("detect", data, ours, name, theirs, ami, story_ami(kind, size, FOLDER / f"{name}.csv", "event"))
+        for (name, script), theirs in zip(FASTEST.items(), others, strict=True):
+            yield Row("detect", data, ours, name, theirs, ami, story_ami(kind, size, FOLDER / f"{script}.csv", "event"))
 
 
 def awkward() -> Iterator[Row]:
@@ -179,7 +173,7 @@ def commands() -> Iterator[Row]:
             "stream": ("stream", path, "--store", store),
             "search": ("search", "--store", store, "says"),
             "export": ("export", "--store", store, "--out", FOLDER / "export"),
-            "forget": ("forget", "--store", store, posts("simulated", size)["id"].iloc[0]),
+            "forget": ("forget", "--store", store, "--id", posts("simulated", size)["id"].iloc[0]),
         }.items():
             yield Row(job, f"simulated, {size:,}", cost_of(*EVENTBOOK, *arguments))
 
