@@ -206,3 +206,10 @@ def test_refuses_another_format_and_bad_settings():
         Tracker.from_bytes(file.getvalue())
     with pytest.raises(InputError, match="retweet must be above 0"):
         TrackerSettings(retweet=0)
+
+
+def test_a_spelling_that_is_two_words_in_two_languages_names_both():
+    texts = ["They have the ganaron with them, and that is all", "Los equipos de la ciudad ganaron por fin"]
+    mentions = read_mentions(texts)
+    words = Tracker().advance(mentions).ranking.words.tolist()
+    assert len(words) == len(mentions.word_keys) and words.count("ganaron") == 2

@@ -205,8 +205,8 @@ def _commonest(chosen: np.ndarray, word: np.ndarray, spelling: np.ndarray, weigh
     place = np.full(word.max() + 1, -1)
     place[chosen] = np.arange(len(chosen))
     kept = np.flatnonzero(place[word] >= 0)
-    spellings, index = compact(spelling[kept], spelling.max() + 1)
-    owner = np.empty(len(spellings), np.int64)
-    owner[index] = place[word[kept]]
+    width = int(spelling.max()) + 1  # pairs are counted, as one spelling can be two words in two languages
+    pairs, index = np.unique(place[word[kept]] * width + spelling[kept], return_inverse=True)
+    owner, spellings = np.divmod(pairs, width)
     order = np.lexsort((-np.bincount(index, weights[kept]).astype(np.float32), owner))
     return spellings[order[np.searchsorted(owner[order], np.arange(len(chosen)))]]
