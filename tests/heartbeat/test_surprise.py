@@ -209,7 +209,7 @@ def test_refuses_another_format_and_bad_settings():
 
 
 def test_a_spelling_that_is_two_words_in_two_languages_names_both():
-    texts = ["They have the ganaron with them, and that is all", "Los equipos de la ciudad ganaron por fin"]
-    mentions = read_mentions(texts)
+    spanish = [f"Los equipos de la ciudad ganaron por fin y todos estamos muy felices {n}" for n in range(3)]
+    mentions = read_mentions(["We think that they would have said ganaron if they had been there with us", *spanish])
     words = Tracker().advance(mentions).ranking.words.tolist()
     assert len(words) == len(mentions.word_keys) and words.count("ganaron") == 2
