@@ -79,11 +79,17 @@ def test_the_quick_book_leads_with_the_published_verdicts(workbook):
     workbook.add_report()
     before = Run("quick").sources("99_report"), Run("paper").sources("99_report")
     (published := workbook.root / "figures/70_scorecard").mkdir(parents=True)
-    (published / "scorecard.csv").write_text("paper,where,claim,verdict,data\nP,Table I,A <beats> B,inconclusive,\n")
+    rows = (
+        "paper,where,claim,verdict,data,notebook,files\nP,Table I,A <beats> B,inconclusive,,70_scorecard,a.png b.csv\n"
+    )
+    (published / "scorecard.csv").write_text(rows)
+    (published / "a.png").touch()
     run = Run("quick")
     assert run.sources("99_report") != before[0] and Run("paper").sources("99_report") == before[1]
     run.clear("99_report")
-    text = lxml.html.parse(write_book(run, [], draw_dag(run, [], workbook.root / "dag.png"))).getroot().text_content()
+    page = lxml.html.parse(write_book(run, [], draw_dag(run, [], workbook.root / "dag.png"))).getroot()
+    assert [(run.folder / link).resolve() for link in page.xpath("//td//@href")] == [(published / "a.png").resolve()]
+    text = page.text_content()
     places = [text.index(part) for part in ("Hao Peng", "Zafar Saeed", "A <beats> B", "simulated data")]
     assert places == sorted(places) and "inconclusive: 1" in text
 

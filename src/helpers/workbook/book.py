@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import networkx as nx
@@ -99,15 +100,25 @@ def write_book(run: Run, book: list[Chapter], dag: Path, scorecard: str = "") ->
         (run.folder / REPORT / f"{chapter.name}.html").write_text(text, encoding="utf-8")
         if (folder / FINDINGS).exists():
             findings[chapter.name] = printed_html((folder / FINDINGS).read_text(encoding="utf-8"))
-    verdicts = run.published_verdicts
     text = environment.get_template("front.html").render(
-        published=pd.read_csv(verdicts, na_filter=False).to_dict("records") if verdicts else [],
+        published=_published_claims(run),
         scorecard=scorecard,
         findings=findings,
         dag=base64.b64encode(dag.read_bytes()).decode(),
     )
     run.index.write_text(text, encoding="utf-8")
     return run.index
+
+
+def _published_claims(run: Run) -> list[dict[str, Any]]:
+    """The committed verdicts, each with the `links` to those of its figures and tables that this workbook holds."""
+    if not run.published_verdicts:
+        return []
+    claims = pd.read_csv(run.published_verdicts, na_filter=False).to_dict("records")
+    for claim in claims:
+        paths = {name: f"{FIGURES}/{claim['notebook']}/{name}" for name in claim.get("files", "").split()}
+        claim["links"] = {name: f"../../{path}" for name, path in paths.items() if (run.root / path).is_file()}
+    return claims
 
 
 def _copy_files(folder: Path, copy: Path) -> list[Path]:

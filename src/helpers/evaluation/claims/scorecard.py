@@ -68,6 +68,7 @@ def as_table(card: Scorecard) -> pd.DataFrame:
             "data": found.data,
             "rule": found.rule,
             "notebook": found.claim.notebook,
+            "files": " ".join(found.files),
         }
         for paper, findings in card.items()
         for found in findings

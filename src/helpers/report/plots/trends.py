@@ -1,46 +1,51 @@
 """Figures that compare topic methods (Saeed et al., Figs. 6 to 9)."""
 
 from collections.abc import Collection, Mapping
-from itertools import cycle
+from itertools import cycle, zip_longest
 
 import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from helpers.report.plots.comparisons import REBUILT_NOTE, marked
-from helpers.report.style import GREY, palette
+from helpers.report.style import BLACK, GREY, palette
 
 _MARKERS = "os^vDP<>Xph*"
+_COLUMNS = 3  # of the panels for one score
 
 
 def plot_curves(
     scores: pd.DataFrame, protocol: str, *, by: str = "method", bands: Collection[str] = ("default", "WDHG")
 ) -> Figure:
-    """T-Recall and K-Precision against K under one protocol, from `with_intervals`. `bands` show their intervals."""
+    """T-Recall and K-Precision against K under one protocol, from `with_intervals`.
+
+    The `bands` are drawn with their intervals in every panel, and each other method has a panel of its own.
+    """
     scores = scores[scores["protocol"] == protocol]
-    families = {name: name.partition(",")[0] for name in scores[by].unique()}  # "WDHG, tuned" is drawn as a WDHG
-    colours, labels = palette(families.values()), dict(zip(scores[by], marked(scores, by), strict=True))
-    figure, panels = plt.subplots(1, 2, figsize=(10.5, 4.8), sharey=True)
-    for axes, metric in zip(panels, ("T-Recall", "K-Precision"), strict=True):
-        for (name, rows), marker in zip(scores.groupby(by, sort=False), cycle(_MARKERS)):
-            leads, ink = name in bands, colours[families[name]]
-            dashes = "--" if name != families[name] else ":" if "frequency" in families[name] else "-"
-            look = {"linewidth": 2.4 if leads else 1, "zorder": 3 if leads else 2, "marker": marker, "markersize": 4}
-            axes.plot(
-                rows["K"],
-                rows[metric],
-                ls=dashes,
-                color=ink,
-                label=labels[name] if metric == "T-Recall" else None,
-                **look,
-            )
-            if leads:
-                axes.fill_between(rows["K"], rows[f"{metric} low"], rows[f"{metric} high"], color=ink, alpha=0.13, lw=0)
-        axes.set(
-            xlabel=f"K, counting {protocol}", ylabel=f"{metric}@K", ylim=(-0.02, 1.02), xticks=scores["K"].unique()
-        )
+    curves, labels = dict(list(scores.groupby(by, sort=False))), dict(zip(scores[by], marked(scores, by), strict=True))
+    colours, others = palette(name for name in curves if name in bands), [name for name in curves if name not in bands]
+    rows = max(-(-len(others) // _COLUMNS), 1)
+    figure = plt.figure(figsize=(11, 1.6 + max(1.5 * rows, 2.6)))
+    for half, metric in zip(figure.subfigures(1, 2), ("T-Recall", "K-Precision"), strict=True):
+        grid = half.subplots(rows, min(len(others), _COLUMNS) or 1, sharex=True, sharey=True, squeeze=False)
+        for axes, other in zip_longest(grid.flat, others):
+            if others and other is None:
+                axes.remove()
+                continue
+            for name, ink in colours.items():
+                own = curves[name]
+                axes.plot(own["K"], own[metric], color=ink, label=name)
+                axes.fill_between(own["K"], own[f"{metric} low"], own[f"{metric} high"], color=ink, alpha=0.13, lw=0)
+            if other:
+                axes.plot("K", metric, ".-", data=curves[other], color=BLACK, lw=1.2, label="the panel's method")
+                axes.set_title(labels[other], size=9)
+            axes.set_ylim(-0.02, 1.02)
+            axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+        half.supxlabel(f"K, counting {protocol}", size="medium")
+        half.supylabel(f"{metric}@K", size="medium")
     note = REBUILT_NOTE if any(scores.get("rebuilt", ())) else None
-    figure.legend(loc="outside lower center", ncols=min(len(families), 7), fontsize=9, title=note)
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, title=note)
     figure.suptitle(f"Fig. 7. Recall and precision, with K counting {protocol}")
     return figure
 
