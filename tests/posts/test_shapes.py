@@ -77,6 +77,15 @@ RECORDS = {
         TIKTOK | {"text": "Fire", "createTimeISO": T, "authorMeta": {"name": "ann"}},
         ["1", "Fire", "ann"],
     ),
+    "apify reddit": (
+        {"id": "1", "dataType": "post", "communityName": "r/elm", "createdAt": T, "title": "Fire", "username": "ann"}
+        | {"body": ""},
+        ["1", "Fire", "ann"],
+    ),
+    "apify youtube": (
+        {"id": "v", "date": T, "title": "Fire", "text": "Subscribe", "channelName": "ann", "viewCount": 3},
+        ["v", "Fire", "ann"],
+    ),
     "instagram web": (
         {"data": {"code": "c", "taken_at": 1581326400, "caption": {"text": "Fire"}, "user": {"username": "ann"}}},
         ["c", "Fire", "ann"],

@@ -312,6 +312,12 @@ SHAPES = (
         {"id": "url", "title": "title", "text": "author_text"},
         deleted=_REMOVED,
     ),
+    Shape(
+        "Apify Reddit",
+        ("dataType communityName createdAt", "dataType parsedCommunityName createdAt"),
+        {"time": "createdAt", "title": "title", "text": "body", "user": "username authorName"},
+        deleted=_REMOVED,
+    ),
     # Telegram
     Shape("Telegram service message", ("type=service action date",), skip=NOTICE),
     Shape(
@@ -354,6 +360,7 @@ SHAPES = (
         "YouTube Data Tools comments", ("text isReplyTo authorName",), {"user": "authorName"}, "youtube", markup="html"
     ),
     Shape("minet YouTube videos", ("video_id title channel_title",), {"user": "channel_title"}, "youtube"),
+    Shape("Apify YouTube", ("title channelName viewCount date",), {"text": "title", "user": "channelName"}, "youtube"),
     # TikTok
     Shape("TikTok Research API", ("video_description create_time",), {"text": "video_description"}, "tiktok"),
     Shape(
