@@ -2,12 +2,14 @@
 
 import json
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pandas as pd
 import pytest
 
 from helpers.report.explorer.detection import detection_page
+from helpers.report.server import PageServer
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
@@ -105,6 +107,17 @@ def test_a_click_in_the_widget_changes_the_result_and_a_selection_comes_back(vis
 
     python("_state", {"eventbook": "edit", "action": "drop", "events": [10**6]})
     assert "there is no event" in explorer._state["error"] and len(explorer.result.edits) == 4
+
+
+def test_a_live_page_lists_events_in_the_order_that_it_was_given(visit, detect):
+    result = detect(["Dam breaks near Elm", "The Elm dam breaks", "Volcano erupts on Java"])
+    newest_first = result.events.sort_values("onset", ascending=False, ignore_index=True).assign(kind="news")
+    with PageServer(0, lambda: 1, lambda: detection_page(replace(result, events=newest_first), live=True)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        page = visit(address=server.address)
+        expect(page.locator("#list li").first).to_contain_text("Volcano")
+        click(page, "Pause")
+        server.shutdown()
 
 
 def test_a_live_page_takes_new_data_and_keeps_the_view(visit, detect):

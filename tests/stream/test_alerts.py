@@ -125,7 +125,8 @@ def test_the_live_view_puts_what_is_rising_first(match, tmp_path):
         ]
     )
     assert "okafor" in stream.snapshot().detection.events["keywords"][0]
-    assert "lindqvist" in current_view(tmp_path).detection.events["keywords"][0]
+    detection, notes = current_view(tmp_path)
+    assert "lindqvist" in detection.events["keywords"][0] and "lindqvist" in notes[0]
 
 
 def get(port, path="/", **headers):

@@ -16,6 +16,7 @@ from helpers.stream.store.results import labelled_posts, skipped_table, slice_sp
 SHOWN_POSTS, SHOWN_SKIPPED = 50_000, 1000  # the latest, so that a page costs the same however long the stream has run
 NOW_SLICES, USUAL_SLICES = 2, 20  # an event rises if it has more posts in the last slices than those before suggest
 FEWEST_POSTS, MOST_RISING, WORDS_SHOWN = 3, 10, 5
+MOST_NAMED, WORDS_NAMING = 4, 3  # rising events that the first note names, each by so many keywords
 
 
 class View(NamedTuple):
@@ -36,8 +37,9 @@ def current_view(folder: str | Path) -> View:
     rising = [event for event in rising_events(posts, done) if events["kind"][event] != "spam"][:MOST_RISING]
     order = [*rising, *events.index.difference(rising, sort=False)]
     words = " ".join(word for word, _ in latest["keywords"][:WORDS_SHOWN])
+    named = "; ".join(" ".join(events["keywords"][event].split()[:WORDS_NAMING]) for event in rising[:MOST_NAMED])
     notes = [
-        f"Rising now, and listed first: {len(rising)} of the events." if rising else "No event is rising now.",
+        f"Rising now, and listed first in their tabs: {named}." if rising else "No event is rising now.",
         *([f"Trending: {words}."] if latest["flagged"] else []),
         f"The latest {len(posts):,} of {total.posts:,} posts, to the slice from {latest['start']:%Y-%m-%d %H:%M} UTC.",
     ]

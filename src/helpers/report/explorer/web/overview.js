@@ -4,7 +4,7 @@ import { pinLetter, spotlight } from "./chart.js";
 import { chooser, count, html, joined, many, shortened, wordList } from "./dom.js";
 import { highlighted, keywordChips, moreButtons, postFigure, sparkline } from "./parts.js";
 import { postList } from "./posts.js";
-import { eventNoun, isTrends, keywordsOf, rowsOfEvents } from "./result.js";
+import { eventNoun, isTrends, keywordsOf, result, rowsOfEvents } from "./result.js";
 import { isoTime, momentParts } from "./times.js";
 import { FIRST_ROWS, byOnset, ordered, shownCount } from "./view.js";
 
@@ -23,6 +23,7 @@ const LIST_ORDERS = [
   ["size", "largest first"],
   ["latest", "latest first"],
 ];
+const LIVE_ORDERS = [["", "rising first"], ["onset", "leading, by onset"], ...LIST_ORDERS.slice(2)];
 const LONGEST_TITLE = 240;
 const NEW_FOR = 5 * 60 * 1000; // milliseconds for which a live page marks an event that has arrived
 
@@ -137,7 +138,7 @@ export function overviewContent(view, pins) {
       "div",
       { class: "bar" },
       tabs,
-      chooser("Order", LIST_ORDERS, state.order ?? "", (order) => go({ order })),
+      chooser("Order", result.data.live ? LIVE_ORDERS : LIST_ORDERS, state.order ?? "", (order) => go({ order })),
     ),
     html("ol", { class: "chronicle", id: "list" }, ordered(groups, shown).map(row)),
     !groups.length && html("p", { class: "muted more" }, `No ${noun} here.`),

@@ -86,7 +86,8 @@ function narrowed(all, matches, rangeKey, period, extent) {
 export function ordered(groups, shown) {
   if (state.order === "size") return groups.toSorted((a, b) => b.size - a.size).slice(0, shown);
   if (state.order === "latest") return groups.toSorted((a, b) => b.onset - a.onset).slice(0, shown);
-  return state.order === "rank" ? groups.slice(0, shown) : byOnset(groups.slice(0, shown));
+  const isRanked = state.order === "rank" || (result.data.live && !state.order); // live: rising events rank first
+  return isRanked ? groups.slice(0, shown) : byOnset(groups.slice(0, shown));
 }
 export const byOnset = (groups) => groups.toSorted((a, b) => a.onset - b.onset);
 export const shownCount = (key, first) => (Number(state[key]) > 0 ? Number(state[key]) : first);
@@ -116,7 +117,7 @@ function overview(matches) {
   const isEventTab = tab !== "stories" && tab !== "posts";
   const leaders = lists.get(isEventTab ? tab : firstKind);
   const span = view.range[1] - view.range[0];
-  const ranked = hits || isTrends() || state.order ? leaders : varied(leaders, span);
+  const ranked = hits || isTrends() || result.data.live || state.order ? leaders : varied(leaders, span);
   return { ...view, hits, lists, tab, events: ranked, isEventTab };
 }
 
