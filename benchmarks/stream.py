@@ -140,7 +140,7 @@ def main() -> None:
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--method", choices=["default", "paper"], default="default")
     parser.add_argument("--posts", type=int, help="in a slice (load: 60,000; flat: 1,000)")
-    parser.add_argument("--slices", type=int, help="load: half hours to replay (12); flat: in each part (50)")
+    parser.add_argument("--slices", type=int, help="load: half hours to replay (12); flat: in each part (40)")
     parser.add_argument("--peers", metavar="PYTHON", help="replay: a Python that has River installed")
     parser.add_argument("--rounds", type=int, default=2, help="replay: runs of each command, whose best counts (2)")
     parser.add_argument("--simulated", action="store_true", help="load: use no real posts")
@@ -151,7 +151,7 @@ def main() -> None:
     parser.add_argument("--matches", nargs="+", choices=MATCHES, metavar="MATCH", help="alerts: which matches (all)")
     arguments = parser.parse_args()
     arguments.posts = arguments.posts or (60_000 if arguments.job == "load" else 1000)
-    arguments.slices = arguments.slices or (12 if arguments.job == "load" else 50)
+    arguments.slices = arguments.slices or (12 if arguments.job == "load" else 40)
     pd.set_option("display.width", 200, "display.max_columns", 20, "display.max_rows", 500)
     with tempfile.TemporaryDirectory() as folder:
         jobs[arguments.job](arguments, Path(folder))
