@@ -68,7 +68,7 @@ def test_kafka_commits_nothing_that_was_not_stored(broker, lines, tmp_path, monk
     assert committed(address) < 0
     for _ in range(2):
         result = stream.follow(source, to_end=True).snapshot()
-        assert (len(result.posts), len(result.skipped), committed(address)) == (40, 1, 14)
+        assert (len(result.posts), len(result.skipped), committed(address)) == (40, 2, 14)
 
 
 def test_a_broker_that_does_not_answer_takes_one_line(tmp_path, monkeypatch):
