@@ -30,14 +30,18 @@ def frame(*rows):
     return pd.DataFrame({"time": pd.Timestamp("2024-05-01", tz="UTC") + pd.to_timedelta(hours, "h"), "text": texts})
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_a_stream_finds_what_the_batch_finds(method, posts, tmp_path):
+@pytest.mark.parametrize(("method", "agreements"), [("default", (0.8, 0.7)), ("paper", (0.95, 0.5))])
+def test_a_stream_finds_what_the_batch_finds(method, agreements, posts, tmp_path):
+    """The paper's stories chain in a batch, and less so on a stream."""
+    truth = simulate(480, span="4h").posts
     batch = EventDetector(method=method).detect(posts).posts
     stream = StreamDetector(store=tmp_path, method=method).fit(posts).posts()
     assert stream["id"].tolist() == posts["id"].tolist()
     assert (stream.groupby("event")["story"].nunique() == 1).all()
-    for level, least in [("event", 0.6), ("story", 0.45)]:  # stories that merge among the first posts stay merged
+    for level, least in zip(("event", "story"), agreements, strict=True):
         assert cluster_scores(batch[level], stream[level])["AMI"] > least
+        streamed, batched = (cluster_scores(truth[level], found[level])["AMI"] for found in (stream, batch))
+        assert streamed > batched - 0.02
     with reading(tmp_path) as store:
         for level, table in [("thread", "threads"), ("event", "events"), ("story", "stories")]:
             counted = store.rows(

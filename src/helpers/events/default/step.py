@@ -36,9 +36,9 @@ WINDOW = 20_000  # the latest instances, among which lulls and happenings are so
 # A happening is folded when its course can be seen: when so many instances have come since its peak, or in a young
 # stream this share of all.
 HINDSIGHT, HINDSIGHT_SHARE, LONGEST_STRIDE = 3000, 0.15, 2048
-# For so many instances more, the threads that are left may be folded. A folded one never is again, or a happening
-# would swallow whatever goes on near it.
-AFTERMATH = 4000
+AFTERMATH = 4000  # for so many instances more, it may take in other events
+MOSTLY = 0.6  # the share of an event that must lie in a happening, or that would swallow whatever goes on near it
+CAUTION = 1.25  # times the stories' threshold: two stories get a chance to merge at every revision, and never part
 
 
 class DefaultStep(StreamStep):
@@ -115,8 +115,11 @@ class DefaultStep(StreamStep):
         happenings = fold.find_happenings(live.keyword_network(rows), threads, self.horizons.event)
         peak = rows[peaks(happenings[threads], live.times[rows]).item][happenings]
         due = (peak >= oldest) & (final | (peak < _in_sight(len(live))))
-        due &= live.threads.facts["size"][roots] == live.events.facts["size"][live.events.root[roots]]  # not yet folded
-        self._join_where_free(live.events, live.events.root[roots[due]], happenings[due])
+        parts = pd.DataFrame({"event": live.events.root[roots], "happening": happenings, "size": np.bincount(threads)})
+        whole = parts.groupby("event")["size"].transform("sum")
+        together = parts.groupby(["event", "happening"])["size"].transform("sum")
+        moving = parts[due & (together > MOSTLY * whole)].drop_duplicates("event")
+        self._join_where_free(live.events, moving["event"].to_numpy(), moving["happening"].to_numpy())
 
     def _group_stories(self, unrevised: np.ndarray) -> int:
         live, horizon = self.live, self.horizons.story
@@ -124,7 +127,7 @@ class DefaultStep(StreamStep):
         sample = live.sample(live.stories, np.r_[found, unrevised], STORY_SAMPLE)
         stage, order = self.method.story, np.argsort(sample.start, kind="stable")
         groups, roots = self.for_stories.of(sample).take(order), sample.roots[order]
-        labels = link_groups(groups, stage.threshold, stage.rule(horizon, self._all_stories()))
+        labels = link_groups(groups, CAUTION * stage.threshold, stage.rule(horizon, self._all_stories()))
         live.join(live.stories, roots, roots[firsts(labels)][labels])
         return int(np.count_nonzero(sample.rows < unrevised[0]))
 
