@@ -38,7 +38,7 @@ ENCODER_DESIGN = replace(DESIGN, event=replace(DESIGN.event, weights={"K": 0.1, 
 ENCODER_GRID: Grid = {  # a story's vectors add up faster than its keywords: at 0.2 they join floods with floods
     "weights": ({"K": 0.96, "V": 0.04}, {"K": 0.93, "V": 0.07}, {"K": 0.9, "V": 0.1}),
     "decay": (0.33,),
-    "size_power": (0.15,),
+    "size_power": (0.15, 0.2),
     "threshold": (0.056, 0.063, 0.07, 0.078),  # above these, a third of the posts in other languages stay apart
 }
 ENCODED_CORPORA = ("Events2012", "Events2018", "CrisisLex", "CrisisLex, overlaid")  # encoding is slow
