@@ -12,4 +12,4 @@ posts = pd.read_csv(sys.argv[1], dtype=str, keep_default_na=False)
 words = TfidfVectorizer(stop_words="english", dtype=np.float32).fit_transform(posts["text"])
 nearest = sp_matmul_topn(words, words.T.tocsr(), top_n=10, threshold=0.6, n_threads=2)
 posts["event"] = connected_components(nearest, directed=False)[1]
-posts.to_csv(sys.argv[2], index=False)
+posts.to_csv(sys.argv[2], index=False, lineterminator="\r\n")
