@@ -101,8 +101,8 @@ def planted(sign, sd):
         "table_5_folds": clusters("V", "KIES"),
         "table_6_folds": clusters("VI", "H-DBSCAN"),
         "threads": frame(
-            "level,posts,threads,seconds",
-            [("event", 100, threads, 1 + lead * (threads == 1) + noise) for threads in (1, 2) for noise in wobble],
+            "level,posts,threads,seconds,other load",
+            [("event", 100, threads, 1 + lead * (threads == 1) + noise, 0) for threads in (1, 2) for noise in wobble],
         ),
         "figure_12": pd.DataFrame(stream | costs | {"evolution": 1}),
         "figure_13": pd.DataFrame(stream | {"level": "event", "NMI": 0.88 + lead + wobble, "NMI of singletons": 0.8}),
@@ -147,6 +147,11 @@ def test_a_light_stream_confirms_nothing_and_short_training_refutes_nothing():
     curves = planted(-1, 0.001)["fig6_long"].replace({"epoch": {700: 2, 7000: 24}})
     for rule in (peng_rules.angle_overfits, peng_rules.popularity_wins_in_the_end):
         assert [check.outcome for check in rule(curves)] == [OPEN]
+
+
+def test_times_on_a_busy_machine_decide_nothing():
+    times = planted(-1, 0.001)["threads"].assign(**{"other load": 1})
+    assert [check.outcome for check in peng_rules.threads_help(times)] == [OPEN]
 
 
 def test_a_task_that_the_paper_does_not_have_decides_nothing():

@@ -14,6 +14,7 @@ from helpers.evaluation.timing.pairs import PHASES
 MATCHERS = ("SVM", "ARC-I", "ARC-II", "DUET", "MV-LSTM", "C-DSSM", "DSSM", "SE-GCN")
 PAPER_EPOCHS = 7000
 PAPER_SLICE_POSTS = 48_900
+_QUIET_LOAD = 0.25  # cores
 _LEVELS = {"event": "Events", "evolution": "Stories", "story": "Stories"}
 
 
@@ -137,12 +138,16 @@ def disambiguation_is_longest(times: pd.DataFrame) -> Iterator[Check]:
 
 def threads_help(times: pd.DataFrame) -> Iterator[Check]:
     """At the largest size, one thread takes longer than all that this machine has. The error is over repeats. The times
-    include finding the neighbours by KIES, which the paper does beforehand."""
+    include finding the neighbours by KIES, which the paper does beforehand. It is inconclusive if other processes
+    kept over a quarter of a core busy."""
     for level, rows in _by(times[times["posts"] == times["posts"].max()], "level"):
         most = rows["threads"].max()
         one, many = (mean_of(rows["seconds"][rows["threads"] == threads]) for threads in (1, most))
         text = f"{level}, seconds: {written(one)} on one thread, {written(many)} on {most}"
-        yield Check(text, difference(one, many).side())
+        if (load := rows["other load"].mean()) > _QUIET_LOAD:
+            yield Check(f"{text}, while other processes took {load:.1f} cores", OPEN)
+        else:
+            yield Check(text, difference(one, many).side())
 
 
 def steady_with_size(table: pd.DataFrame) -> Iterator[Check]:
