@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -48,7 +49,10 @@ def test_forgotten_posts_leave_no_word_and_do_not_come_back(method, posts, expor
     assert main(["forget", "--store", str(tmp_path), "--user", "@zyxUSER", "--id", posts["id"][333]]) == 0
     assert "Erased 34 posts" in capsys.readouterr().out
     assert not holding(tmp_path, "zyx", word_codes("zyxburst")[1:])
-    assert not any(b"zyx" in content.lower() for content in exported(tmp_path).values())
+    whole = re.compile(
+        rb"zyx(qu|burst|long|user)", re.IGNORECASE
+    )  # the report's base64 holds any three letters by chance
+    assert not any(map(whole.search, exported(tmp_path).values()))
 
     found = stream.fit(posts[:334]).posts()
     assert found["id"].tolist() == [*posts["id"][:300][~secret[:300]], *posts["id"][300:333]]
