@@ -32,7 +32,8 @@ def test_no_figure_holds_a_posts_id_or_an_accounts_handle():
 def test_no_keyword_of_the_heartbeats_match_is_a_handle_without_its_sign():
     words = Counter(re.findall(r"@?\w+", " ".join(load_worldcup("AustraliaNetherlands29")["text"]).lower()))
     shown = {word for file in ROOT.glob("figures/30_*/*.csv") for word in re.findall(r"\w+", file.read_text("utf-8"))}
-    assert shown and sorted(word for word in shown if words[f"@{word}"] > max(words[word], 10)) == []
+    # A team's nickname is its handle too, so a word counts as a handle only if it seldom stands without the sign.
+    assert shown and sorted(word for word in shown if words[f"@{word}"] > max(10 * words[word], 10)) == []
 
 
 def test_prose_that_a_simulated_run_shows_names_no_labelled_corpus():

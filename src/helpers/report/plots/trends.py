@@ -27,7 +27,7 @@ def plot_curves(
     colours, others = palette(name for name in curves if name in bands), [name for name in curves if name not in bands]
     rows = max(-(-len(others) // _COLUMNS), 1)
     figure = plt.figure(figsize=(11, 1.6 + max(1.5 * rows, 2.6)))
-    for half, metric in zip(figure.subfigures(1, 2), ("T-Recall", "K-Precision"), strict=True):
+    for half, metric in zip(figure.subfigures(1, 2, squeeze=False).flat, ("T-Recall", "K-Precision"), strict=True):
         grid = half.subplots(rows, min(len(others), _COLUMNS) or 1, sharex=True, sharey=True, squeeze=False)
         for axes, other in zip_longest(grid.flat, others):
             if others and other is None:
