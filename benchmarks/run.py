@@ -77,7 +77,7 @@ def fastest() -> Iterator[Row]:
     for kind, size in inputs if OPTIONS.peers else ():
         path, out = file(kind, size), FOLDER / "detect"
         scripts = [partial(peer, script, path, python=OPTIONS.peers) for script in FASTEST.values()]
-        ours, *others = in_turns(partial(cost_of, *EVENTBOOK, "detect", path, "--out", out), *scripts, rounds=3)
+        ours, *others = in_turns(partial(cost_of, *EVENTBOOK, "detect", path, "--out", out), *scripts, rounds=2)
         data, ami = f"{kind}, {len(posts(kind, size)):,}", story_ami(kind, size, out / "posts.csv", "story")
         for (name, script), theirs in zip(FASTEST.items(), others, strict=True):
             yield Row("detect", data, ours, name, theirs, ami, story_ami(kind, size, FOLDER / f"{script}.csv", "event"))
