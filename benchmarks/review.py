@@ -4,13 +4,12 @@ Public labels stand in for a judge's answers. The corpora are downloaded, or rea
 """
 
 import sys
-import time
 
 import numpy as np
 import pandas as pd
 
 from helpers import EventDetector
-from helpers.datasets import MATCHES, load_event_days, load_trec, load_worldcup
+from helpers.datasets import load_event_days, load_trec
 from helpers.events.scores import cluster_scores
 
 SHEETS = 40  # drawn with different seeds, for each figure
@@ -84,18 +83,7 @@ def numbers() -> list[dict]:
     return rows
 
 
-def edits() -> list[dict]:
-    """CPU seconds of each edit of the leading events, among 100,000 posts."""
-    result, rows = EventDetector().detect(pd.concat(map(load_worldcup, MATCHES[:3])).iloc[:100_000]), []
-    requests = [("merge", 1, 2), ("split", 3), ("rename", 1, "Mine"), ("move", result.posts["id"][:50], 4), ("drop", 5)]
-    for action, *arguments in [*requests, ("undo",)]:
-        start = time.process_time()
-        result = getattr(result, action)(*arguments)
-        rows.append({"edit": action, "posts": len(result.posts), "seconds": time.process_time() - start})
-    return rows
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (coverage, tuning, numbers, edits)}
+    parts = {part.__name__: part for part in (coverage, tuning, numbers)}
     for name in sys.argv[1:] or parts:
         print(pd.DataFrame(parts[name]()).round(3).to_string(index=False), end="\n\n", flush=True)
